@@ -1,0 +1,1 @@
+"""Ledgers: the outbox, the purchase register and its exports."""

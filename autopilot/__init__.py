@@ -1,0 +1,1 @@
+"""Deciding on bills: coding, routing, policy and the review workbench."""

@@ -1,0 +1,1 @@
+"""Wiring: settings, URLs, ASGI, the command line and the embedded servers."""

@@ -1,0 +1,1 @@
+"""Deciding on payments: statements, reconciliation and hypotheses."""

@@ -1,0 +1,1 @@
+"""Documents, their reading, table import, and the books."""

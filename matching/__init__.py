@@ -1,0 +1,1 @@
+"""Supplier identity, orders, and the checks that find facts about a bill."""

@@ -1,0 +1,1 @@
+"""Firms, their client businesses, members and the audit trail."""
