@@ -1,0 +1,147 @@
+"""Starts child processes, restarts those that crash, and leaves none behind."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import click
+
+from config.servers.errors import CannotStart
+
+PATIENCE_TO_START = 120
+PATIENCE_TO_STOP = 15
+LONGEST_PAUSE = 30
+
+# A killed supervisor can stop nothing, so it tells this script who its children are. The script's
+# input ends when the supervisor does, however that happens, and it stops those that were left.
+WATCHDOG = """
+while read -r line; do children=$line; done
+for child in $children; do kill -INT $child; done
+for tenth in $(seq 50); do
+    left=
+    for child in $children; do kill -0 -$child && left="$left -$child"; done
+    [ -z "$left" ] && exit
+    sleep 0.1
+done
+kill -KILL $left
+"""
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    command: Sequence[str]
+    is_ready: Callable[[], bool] = lambda: True
+    log: Path | None = None
+    """Where its output goes, if not to the terminal."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Further arguments for `subprocess.Popen`."""
+
+
+class Child:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.pause = 0.0
+        self.start()
+
+    def start(self) -> None:
+        with ExitStack() as files:
+            log = files.enter_context(self.service.log.open("ab")) if self.service.log else None
+            # In a session of its own, so that Ctrl-C reaches only the supervisor, which then
+            # stops the workers before the database that they are writing to.
+            self.process = subprocess.Popen(
+                self.service.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **self.service.options,
+            )
+        self.started = time.monotonic()
+        self.restart_at: float | None = None
+
+    def schedule_restart(self) -> None:
+        """At once after a long run; ever later for a child that keeps crashing."""
+        now = time.monotonic()
+        if now - self.started > LONGEST_PAUSE:
+            self.pause = 0
+        self.restart_at = now + self.pause
+        self.pause = min(max(2 * self.pause, 0.5), LONGEST_PAUSE)
+
+    def stop(self) -> None:
+        """Ask it to stop, then end whatever is left of it and of what it started."""
+        if self.restart_at is not None:
+            return
+        # SIGINT is PostgreSQL's fast shutdown, and the others take it as they do SIGTERM.
+        self.process.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(PATIENCE_TO_STOP)
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second.
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def last_words(self) -> str:
+        if self.service.log is None:
+            return ""
+        lines = self.service.log.read_text(errors="replace").splitlines()
+        return "\n".join([f" The end of {self.service.log}:", *lines[-5:]])
+
+
+class Supervisor:
+    """On leaving the block, its children are stopped, the last one first."""
+
+    def __init__(self) -> None:
+        self._children: list[Child] = []
+
+    def __enter__(self) -> Self:
+        self._watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", WATCHDOG],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._watchdog:
+            while self._children:
+                self._children[-1].stop()
+                self._children.pop()
+                self._tell_watchdog()
+
+    def start(self, *services: Service) -> None:
+        """Start them side by side, and return when all are ready."""
+        for service in services:
+            self._children.append(Child(service))
+            self._tell_watchdog()
+        deadline = time.monotonic() + PATIENCE_TO_START
+        for child in self._children[len(self._children) - len(services) :]:
+            while not child.service.is_ready():
+                if child.process.poll() is not None or time.monotonic() > deadline:
+                    raise CannotStart(f"{child.service.name} did not start.{child.last_words()}")
+                time.sleep(0.02)
+
+    def restart_crashed(self) -> None:
+        for child in self._children:
+            if child.restart_at is None and child.process.poll() is not None:
+                click.echo(f"{child.service.name} stopped unexpectedly. Restarting it.", err=True)
+                child.stop()
+                child.schedule_restart()
+                self._tell_watchdog()
+            if child.restart_at is not None and child.restart_at <= time.monotonic():
+                child.start()
+                self._tell_watchdog()
+
+    def _tell_watchdog(self) -> None:
+        running = [str(each.process.pid) for each in self._children if each.restart_at is None]
+        if self._watchdog.stdin is not None:
+            with suppress(BrokenPipeError):
+                self._watchdog.stdin.write(f"{' '.join(running)}\n".encode())
