@@ -52,6 +52,8 @@ class Page:
     height: float
     words: tuple[Word, ...]
     source: Source
+    # Degrees anticlockwise by which the page, as it came, was turned to stand upright.
+    turn: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,226 @@
+"""From an e-invoice's XML to a bill."""
+
+import datetime as dt
+import re
+from dataclasses import fields, replace
+from decimal import Decimal
+from functools import cache
+
+from lxml import etree
+from stdnum import iban
+
+from invoices.money import ZERO
+from invoices.reading import limits
+from invoices.reading.einvoices import syntaxes
+from invoices.reading.einvoices.syntaxes import Syntax
+from invoices.reading.values import (
+    Charge,
+    Evidence,
+    Kind,
+    Line,
+    Reading,
+    Source,
+    TaxBand,
+    Unreadable,
+)
+
+AMOUNT = re.compile(r"[+-]?(\d{1,14}(\.\d{0,20})?|\.\d{1,20})", re.ASCII)
+REQUIRED = ("supplier", "number", "date", "currency", "total")
+
+
+class NotAnEinvoice(Unreadable):
+    pass
+
+
+def read_einvoice(data: bytes) -> Reading:
+    root = _document(data)
+    if root.tag in syntaxes.OTHER_DOCUMENTS:
+        terms = _Terms(root, syntaxes.UBL)
+        return Reading(
+            Kind.OTHER,
+            other_kind=syntaxes.OTHER_DOCUMENTS[root.tag],
+            supplier=terms.text("supplier"),
+            number=terms.text("number"),
+            date=terms.date("date"),
+        )
+    syntax = syntaxes.SYNTAXES[root.tag]
+    bill = _bill(_Terms(root, syntax, _Terms(root, syntax).text("currency") or ""))
+    doubts = _doubts(bill)
+    if bill.kind != Kind.OTHER and bill.total is not None and bill.total < 0:
+        bill = _as_credit_note(bill)
+    known = [each.name for each in fields(bill) if getattr(bill, each.name)]
+    evidence = dict.fromkeys(known, Evidence(Source.XML, 1.0))
+    return replace(bill, evidence=evidence, doubts=doubts, sure=not doubts and not bill.other_kind)
+
+
+def _document(data: bytes) -> etree._Element:
+    # Large text nodes are allowed because an e-invoice may carry its attachments.
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        root = etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(
+            f"The XML is damaged at line {error.lineno}. Ask for it to be sent again."
+        ) from error
+    if root.getroottree().docinfo.doctype:
+        raise NotAnEinvoice("The XML has a DOCTYPE, which no e-invoice has. Ask for UBL or CII.")
+    for element in root.iter(etree.Element):
+        name = element.tag.rpartition("}")[2]
+        element.tag = syntaxes.ZUGFERD_1_NAMES.get(name, name)
+    # Peppol delivers a document inside an envelope.
+    for element in root if root.tag == "StandardBusinessDocument" else [root]:
+        is_known = element.tag in syntaxes.SYNTAXES or element.tag in syntaxes.OTHER_DOCUMENTS
+        if is_known and element.xpath("ID | ExchangedDocument"):
+            return element
+    raise NotAnEinvoice("The XML is not a UBL or CII e-invoice. Send one of those, or a PDF.")
+
+
+@cache
+def _compiled(path: str) -> etree.XPath:
+    return etree.XPath(path)
+
+
+class _Terms:
+    """One element's values, by the names in a syntax."""
+
+    def __init__(self, element: etree._Element, syntax: Syntax, currency: str = "") -> None:
+        self.element, self.syntax, self.currency = element, syntax, currency
+
+    def _find(self, term: str) -> list[etree._Element | str]:
+        paths = (_compiled(path) for path in self.syntax[term])
+        return [each for path in paths for each in path(self.element, currency=self.currency)]
+
+    def each(self, term: str) -> list["_Terms"]:
+        return [_Terms(element, self.syntax, self.currency) for element in self._find(term)]
+
+    def text(self, term: str) -> str | None:
+        texts = (each if isinstance(each, str) else each.text for each in self._find(term))
+        return next((" ".join(text.split()) for text in texts if text and text.strip()), None)
+
+    def amount(self, term: str) -> Decimal | None:
+        text = self.text(term)
+        if text and not AMOUNT.fullmatch(text):
+            raise Unreadable(f"The e-invoice gives “{text[:40]}” as an amount. Ask for a new one.")
+        return Decimal(text) if text else None
+
+    def date(self, term: str) -> dt.date | None:
+        if not (text := self.text(term)):
+            return None
+        try:
+            return dt.date.fromisoformat(text.replace("-", "")[:8])
+        except ValueError as error:
+            raise Unreadable(
+                f"The e-invoice gives “{text[:40]}” as a date. Ask for a new one."
+            ) from error
+
+
+def _bill(terms: _Terms) -> Reading:
+    code = terms.text("type") or ""
+    is_credit = terms.element.tag.endswith("CreditNote") or code in syntaxes.CREDIT_TYPES
+    kind = Kind.CREDIT_NOTE if is_credit else Kind.INVOICE
+    items, bands = terms.each("lines"), terms.each("bands")
+    limits.check_lines(len(items))
+    account = terms.text("account") or ""
+    is_iban = bool(re.match(r"[A-Z]{2}\d\d", iban.compact(account)))
+    tax, total = terms.amount("tax") or ZERO, _total(terms)
+    net = terms.amount("net")
+    return Reading(
+        kind=Kind.OTHER if code in syntaxes.OTHER_TYPES else kind,
+        other_kind=syntaxes.OTHER_TYPES.get(code, ""),
+        supplier=terms.text("supplier"),
+        supplier_tax_number=terms.text("supplier_tax_number"),
+        supplier_country=terms.text("supplier_country"),
+        addressee=terms.text("addressee"),
+        number=terms.text("number"),
+        date=terms.date("date"),
+        due_date=terms.date("due_date"),
+        po_number=terms.text("po_number"),
+        currency=terms.currency or None,
+        net=total - tax if net is None and total is not None else net,
+        tax=tax,
+        total=total,
+        paid=terms.amount("paid") or None,
+        reverse_charge=any(band.text("band.category") in ("AE", "K") for band in bands),
+        iban=iban.compact(account) if is_iban else None,
+        bank_code=terms.text("bank_code") if account and not is_iban else None,
+        bank_account=account if account and not is_iban else None,
+        lines=tuple(_line(item) for item in items),
+        charges=tuple(_charge(charge) for charge in terms.each("charges")),
+        tax_bands=tuple(_band(band) for band in bands),
+    )
+
+
+def _total(terms: _Terms) -> Decimal | None:
+    total, payable = terms.amount("total"), terms.amount("payable")
+    # Plain UBL, unlike EN 16931, may give only what is left to pay.
+    return payable + (terms.amount("paid") or 0) if total is None and payable is not None else total
+
+
+def _line(item: _Terms) -> Line:
+    price, per = item.amount("line.price"), item.amount("line.price_per")
+    unit = item.text("line.unit") or ""
+    return Line(
+        description=item.text("line.description") or "",
+        net=item.amount("line.net") or ZERO,
+        quantity=item.amount("line.quantity"),
+        unit_price=price / per if price and per and per != 1 else price,
+        tax_rate=item.amount("line.rate"),
+        sku=item.text("line.sku") or "",
+        unit=syntaxes.UNITS.get(unit, unit),
+        po_number=item.text("line.po_number") or "",
+    )
+
+
+def _charge(charge: _Terms) -> Charge:
+    is_discount = charge.text("charge.is_charge") in ("false", "0")
+    amount = charge.amount("charge.net") or ZERO
+    return Charge(
+        charge.text("charge.description") or ("Discount" if is_discount else "Charge"),
+        -amount if is_discount else amount,
+        charge.amount("charge.rate"),
+    )
+
+
+def _band(band: _Terms) -> TaxBand:
+    return TaxBand(
+        band.amount("band.rate") or ZERO, band.amount("band.net"), band.amount("band.tax") or ZERO
+    )
+
+
+def _doubts(bill: Reading) -> tuple[str, ...]:
+    doubts = [f"The e-invoice gives no {name}." for name in REQUIRED if getattr(bill, name) is None]
+    parts = [*(line.net for line in bill.lines), *(charge.net for charge in bill.charges)]
+    if bill.lines and sum(parts) != bill.net:
+        doubts.append("The e-invoice's lines do not add up to its net amount.")
+    if bill.total is not None and (bill.net or 0) + (bill.tax or 0) != bill.total:
+        doubts.append("The e-invoice's net amount and tax do not make its total.")
+    if bill.kind == Kind.CREDIT_NOTE and (bill.total or 0) < 0:
+        doubts.append("The credit note's total is negative, which may make it a charge.")
+    if bill.iban and not iban.is_valid(bill.iban, check_country=False):
+        doubts.append("The IBAN's check digits are wrong.")
+    return tuple(doubts)
+
+
+def _as_credit_note(bill: Reading) -> Reading:
+    """Every sign flips together, so that lines of mixed signs still add up."""
+    return replace(
+        bill,
+        kind=Kind.CREDIT_NOTE,
+        net=_minus(bill.net),
+        tax=_minus(bill.tax),
+        total=_minus(bill.total),
+        paid=_minus(bill.paid),
+        lines=tuple(_credited(line) for line in bill.lines),
+        charges=tuple(replace(charge, net=-charge.net) for charge in bill.charges),
+        tax_bands=tuple(TaxBand(band.rate, _minus(band.net), -band.tax) for band in bill.tax_bands),
+    )
+
+
+def _credited(line: Line) -> Line:
+    if line.unit_price is not None and line.unit_price < 0:
+        return replace(line, net=-line.net, unit_price=-line.unit_price)
+    return replace(line, net=-line.net, quantity=_minus(line.quantity))
+
+
+def _minus(amount: Decimal | None) -> Decimal | None:
+    return None if amount is None else -amount

@@ -1,0 +1,33 @@
+"""The most that the reader takes on, and what it says when it refuses a file."""
+
+from invoices.reading.values import Unreadable
+
+FILE_BYTES = 50 * 1024 * 1024
+PAGES = 200
+LINES = 2000
+PIXELS = 100_000_000
+ARCHIVE_FILES = 1000
+ARCHIVE_BYTES = 500 * 1024 * 1024
+ARCHIVE_DEPTH = 2
+
+DAMAGED = "The file is damaged or was cut short. Ask for it to be sent again."
+PROTECTED = "The file is protected by a password. Send a copy without one."
+
+
+def check_size(size: int) -> None:
+    if not size:
+        raise Unreadable("The file is empty. Send it again.")
+    if size > FILE_BYTES:
+        raise Unreadable("The file is over the limit of 50 MB. Split it, or send a smaller scan.")
+
+
+def check_pages(count: int) -> None:
+    if count > PAGES:
+        raise Unreadable(f"The file has more than the limit of {PAGES} pages. Send it in parts.")
+
+
+def check_lines(count: int) -> None:
+    if count > LINES:
+        raise Unreadable(
+            f"The bill has {count:,} lines, over the limit of {LINES:,}. Enter it as a summary."
+        )
