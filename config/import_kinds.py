@@ -1,0 +1,6 @@
+"""Every app's import kinds. Importing this must not import Django: `preview` runs without it."""
+
+from invoices.tables.accounts import ACCOUNTS
+from invoices.tables.history import HISTORY
+
+KINDS = {kind.name: kind for kind in (HISTORY, ACCOUNTS)}

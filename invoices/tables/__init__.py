@@ -1,0 +1,1 @@
+"""One reader for every kind of imported table. Pure: no Django, clock or network."""

@@ -1,0 +1,180 @@
+"""Where a sheet's headings are, and which column of a kind each one means."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import islice
+
+from rapidfuzz.distance import OSA
+
+from invoices.tables import amounts, dates
+from invoices.tables.kinds import Column, Kind, Need, Type
+from invoices.tables.sheets import TOP_ROWS, Cell, Sheet
+from invoices.tables.spelling import plain, text
+
+_SAMPLE = 200
+_SHORT_FORMS = {
+    "amt": "amount",
+    "acct": "account",
+    "desc": "description",
+    "dt": "date",
+    "inv": "invoice",
+    "nbr": "no",
+    "nr": "no",
+    "num": "no",
+    "number": "no",
+    "ref": "reference",
+    "trans": "transaction",
+    "txn": "transaction",
+}
+_UNITS = re.compile(r"(?<=.) (?:in )?(?:gbp|eur|euro|usd|aud|nzd|cad|chf|sterling|pounds)$")
+
+
+@dataclass(frozen=True)
+class Layout:
+    sheet: Sheet
+    start: int  # The index of the row after the headings, or 0 if there are none.
+    headings: tuple[str, ...]  # No two alike, and none empty.
+    sample: list[list[Cell]]
+
+    def cells(self, heading: str) -> list[Cell]:
+        """A sample of the filled cells under a heading."""
+        index = self.headings.index(heading)
+        return [row[index] for row in self.sample if len(row) > index and row[index] != ""]
+
+
+def layout(kind: Kind, sheet: Sheet) -> Layout | None:
+    filled = ((index, row) for index, row in enumerate(sheet.rows) if any(row))
+    top = list(islice(filled, TOP_ROWS + _SAMPLE))
+    if not top:
+        return None
+    start = _headings_end(kind, top[:TOP_ROWS])
+    sample = [row for index, row in top if index >= start][:_SAMPLE]
+    named = [text(cell) for cell in sheet.rows[start - 1]] if start else []
+    rows: list[Sequence[Cell]] = [named, *sample]
+    used = (index for row in rows for index, cell in enumerate(row) if cell != "")
+    width = max(used, default=0) + 1
+    seen: Counter[str] = Counter()
+    headings = []
+    for number, name in enumerate((named + [""] * width)[:width], 1):
+        seen[name] += 1
+        repeat = f" ({seen[name]})" if seen[name] > 1 else ""
+        headings.append(name + repeat if name else f"Column {number}")
+    return Layout(sheet, start, tuple(headings), sample)
+
+
+def recognise(kind: Kind, layout: Layout) -> dict[str, str]:
+    """Each column's heading, going by its wording and by what stands under it."""
+    candidates = [
+        (_standing(column, layout.cells(heading)) * fit, column, heading)
+        for column in kind.columns
+        for heading in layout.headings
+        if (fit := _fit(column, heading))
+    ]
+    found: dict[str, str] = {}
+    for score, column, heading in sorted(candidates, key=lambda each: -each[0]):
+        if score and column.name not in found and heading not in found.values():
+            found[column.name] = heading
+    _prefer_workings(kind, layout, found)
+    for column in kind.lacking(set(found), Need.REQUIRED):
+        free = [each for each in layout.headings if each not in found.values()]
+        plain_ones = [each for each in free if _plainly_holds(column, each, layout.cells(each))]
+        if len(plain_ones) == 1:
+            found[column.name] = plain_ones[0]
+    return found
+
+
+def _headings_end(kind: Kind, top: Sequence[tuple[int, list[Cell]]]) -> int:
+    best, end = (0, 0), 0
+    for index, row in top:
+        filled = [cell for cell in row if cell != ""]
+        words = [cell for cell in filled if isinstance(cell, str) and not _is_value(cell)]
+        if len(words) == len(filled) or (len(words) > 2 * len(filled) / 3 and not _dated(filled)):
+            known = sum(any(_fit(column, word) for word in words) for column in kind.columns)
+            score = (min(known, len(words)), len(words))
+            # Rows of a table that is all text must not outdo its headings by being wider.
+            if len(words) > 1 and (score[0] > best[0] or (not best[0] and score > best)):
+                best, end = score, index + 1
+        elif len(filled) >= best[1] > 1 and best[0] > 2:
+            break
+    first_dated = next((index for index, row in top if _dated(row)), None)
+    return 0 if not best[0] and first_dated is not None and first_dated < end else end
+
+
+def _dated(row: Sequence[Cell]) -> bool:
+    return any(map(dates.is_date, row))
+
+
+def _is_value(cell: Cell) -> bool:
+    return bool(re.search(r"\d", str(cell)) and (amounts.readings(cell) or dates.is_date(cell)))
+
+
+@lru_cache(maxsize=4096)
+def _wording(heading: str) -> str:
+    words = plain(heading.replace("œ", "").replace("Â£", "")).split()
+    return _UNITS.sub("", " ".join(_SHORT_FORMS.get(word, word) for word in words))
+
+
+@cache
+def _wordings(listed: str) -> tuple[str, ...]:
+    return tuple(_wording(each) for each in listed.split(",") if each.strip())
+
+
+def _fit(column: Column, heading: str) -> float:
+    """From 0 to 1: the very wording, then a misspelling of it, then a heading that holds it."""
+    said = _wording(heading)
+    if not said or len(said) > 80:
+        return 0
+    joined = said.replace(" ", "")
+    ruled_out = any(f" {word} " in f" {said} " for word in _wordings(column.unless))
+    best = 0.0
+    for rank, wording in enumerate(_wordings(column.wordings)):
+        slips = OSA.distance(joined, wording.replace(" ", ""), score_cutoff=1)
+        if not slips:
+            return 1 - rank / 1000
+        if ruled_out:
+            continue
+        if slips == 1 and len(wording) > 6:
+            best = max(best, 0.85 - rank / 1000)
+        elif not column.exact and f" {wording} " in f" {said} ":
+            best = max(best, 0.6 - rank / 1000 - len(said) / 100_000)
+    return best
+
+
+def _standing(column: Column, cells: Sequence[Cell]) -> float:
+    """How far the cells bear a heading out. A required column is kept to name its bad rows."""
+    doubt = 0.1 if column.need is Need.REQUIRED else 0
+    if not cells:
+        return 0.2 if column.need is not Need.REQUIRED else doubt
+    match column.type:
+        case Type.DATE:
+            fitting = sum(bool(dates.readings(cell)) for cell in cells)
+        case Type.MONEY | Type.NUMBER:
+            fitting = sum(bool(amounts.readings(cell)) for cell in cells)
+        case Type.CURRENCY:
+            fitting = sum(not amounts.readings(cell) for cell in cells)
+        case Type.TEXT:
+            return 1
+    return 1 if fitting * 2 >= len(cells) else doubt
+
+
+def _prefer_workings(kind: Kind, layout: Layout, found: dict[str, str]) -> None:
+    """Drop a loose or empty match where the column can be worked out from others."""
+    for column in kind.columns:
+        heading = found.get(column.name)
+        if heading and _fit(column, heading) * _standing(column, layout.cells(heading)) < 0.7:
+            others = {name for name, each in found.items() if layout.cells(each)} - {column.name}
+            if column not in kind.lacking(others, column.need):
+                del found[column.name]
+
+
+def _plainly_holds(column: Column, heading: str, cells: Sequence[Cell]) -> bool:
+    if set(_wording(heading).split()) & set(_wordings(column.unless)):
+        return False
+    if column.type is Type.DATE:
+        return 2 * sum(map(dates.is_date, cells)) > len(cells)
+    if column.type is Type.MONEY and _standing(column, cells) == 1:
+        return any(re.search(r"\d[.,]\d\d(?![\d.,])|[£€$]", str(cell)) for cell in cells)
+    return False

@@ -1,0 +1,166 @@
+"""The `history` kind: bills that the business has already booked, a line to a row."""
+
+from decimal import Decimal
+from functools import lru_cache
+
+from invoices.tables import common_columns as common
+from invoices.tables.common_columns import Figures
+from invoices.tables.kinds import Column, Kind, Need, Type, Values, Working
+from invoices.tables.spelling import plain
+
+_REFERENCE = Column(
+    "reference",
+    "Reference",
+    Type.TEXT,
+    Need.OPTIONAL,
+    "invoice no, bill no, supplier invoice no, invoice reference, invoice id, rechnungsnummer, "
+    "rechnungs nr, numéro de facture, n° de facture, n° facture, factuurnummer, factuur nr, "
+    "número de factura, nº factura, reference, reference no, document no, doc no, "
+    "transaction no, transaction reference, transaction id, voucher no, belegnummer, beleg nr, "
+    "belegfeld 1, referenz, référence, pièce, referentie, kenmerk, boekstuk, referencia, "
+    "invoice, rechnung, facture, factuur, factura, no",
+    unless="supplier, vendor, account, nominal, vat, card, line, order, po, date, amount, total, "
+    "company, charity, registration, seq, phone, contract, value, due",
+    max_length=100,
+)
+_AMOUNT = Column(
+    "amount",
+    "Net amount",
+    Type.MONEY,
+    Need.REQUIRED,
+    "line amount, net amount, amount net, net, net value, net total, total net, amount excl vat, "
+    "amount ex vat, amount excluding vat, amount exc vat, amount net of vat, net of vat, "
+    "amount excl tax, amount ex gst, amount excl gst, value excl vat, total excl vat, "
+    "total ex vat, excl vat, ex vat, excluding vat, ex gst, subtotal, nettobetrag, betrag netto, "
+    "netto, montant ht, total ht, ht, bedrag excl btw, excl btw, nettobedrag, base imponible, "
+    "importe neto, neto, amount, betrag, montant, bedrag, importe, billing amount, "
+    "transaction amount, invoice amount, amount paid, payment amount, ap amount, value, umsatz, "
+    "spend, cost, expenditure, sum",
+    unless="vat, tax, gst, mwst, ust, tva, btw, iva, gross, brutto, ttc, balance, saldo, solde, "
+    "due, outstanding, open, unit, discount, foreign, debit, credit, centre, center, code, "
+    "type, category, date, id, no, budget, running, cumulative",
+)
+_GROSS = Column(
+    "gross",
+    "Amount with tax",
+    Type.MONEY,
+    Need.WORKING,
+    "billing gross amount, gross amount, amount gross, gross, gross value, amount incl vat, "
+    "amount inc vat, amount including vat, total incl vat, incl vat, inc vat, including vat, "
+    "inc gst, incl gst, total amount, invoice total, total, bruttobetrag, brutto, gesamtbetrag, "
+    "summe, montant ttc, total ttc, ttc, bedrag incl btw, incl btw, totaal, importe total",
+    unless="tax, net, running, due, balance",
+)
+_TAX = Column(
+    "tax",
+    "Tax amount",
+    Type.MONEY,
+    Need.WORKING,
+    "tax amount, vat amount, gst amount, tax total, total tax, total vat, vat, gst, tax, "
+    "steuerbetrag, mwst, ust, montant tva, tva, btw bedrag, btw, cuota iva, iva",
+    exact=True,
+)
+_ACCOUNT = Column(
+    "account",
+    "Account",
+    Type.TEXT,
+    Need.OPTIONAL,
+    "account name, account description, nominal name, nominal description, expense account, "
+    "account full name, distribution account, ledger account, gl account, account, nominal, "
+    "expense type, expenses type, expenditure category, expense category, expense description, "
+    "subjective description, subjective, category, expenditure type, "
+    "kontobezeichnung, sachkonto, aufwandskonto, konto, kategorie, compte, catégorie, "
+    "grootboekrekening, grootboek, rekening, categorie, cuenta contable, cuenta, categoría, split",
+    unless="code, no, id, bank, supplier, vendor, reference, payable, manager, nummer, date",
+)
+_ACCOUNT_CODE = Column(
+    "account_code",
+    "Account code",
+    Type.TEXT,
+    Need.OPTIONAL,
+    "account code, nominal code, nominal a/c ref, n/c, gl code, ledger code, expense code, "
+    "expenditure code, subjective code, category code, account no, kontonummer, "
+    "numéro de compte, grootboeknummer, código de cuenta",
+    unless="bank, supplier, vendor",
+    max_length=50,
+)
+_TYPE = Column(
+    "type",
+    "Bill or credit",
+    Type.TEXT,
+    Need.WORKING,
+    "transaction type, document type, type, tp, source, debit/credit, dr/cr, d/c, "
+    "soll/haben kennzeichen, soll/haben, s/h, belegart, sens, soort, tipo",
+    exact=True,
+)
+_STATUS = Column("status", "Status", Type.TEXT, Need.WORKING, "status, statut, estado", exact=True)
+
+_CREDITS = {
+    *("pc", "cr", "c", "h", "haben", "credit", "credit note", "bill credit note"),
+    *("vendor credit", "supplier credit", "purchase credit", "purchase credit note"),
+    *("payable credit note", "accpaycredit", "gutschrift", "avoir", "creditnota", "abono"),
+}
+# A ledger's export may list sales, and the payments of bills that it also lists.
+_NOT_PURCHASES = {
+    *("pp", "pa", "si", "sc", "sr", "sa", "accrec", "sales invoice", "receivable invoice"),
+    *("bill payment", "bill payment check", "bill payment cheque", "bill payment credit card"),
+    *("bill pmt check", "bill pmt cheque", "payable payment", "purchase payment", "purchase order"),
+}
+_NOT_BOOKED = {"void", "voided", "deleted", "draft"}
+_plain = lru_cache(maxsize=256)(plain)
+
+
+def _less_tax(gross: Figures, tax: Figures) -> Figures:
+    return [whole and whole - (part or 0) for whole, part in zip(gross, tax, strict=True)]
+
+
+def _extended(quantity: Figures, price: Figures) -> Figures:
+    return [
+        each and each * (Decimal(1) if count is None else count)
+        for count, each in zip(quantity, price, strict=True)
+    ]
+
+
+def _finish(row: Values) -> str | None:
+    sort = _plain(row["type"] or "")
+    if sort in _NOT_PURCHASES:
+        return f"not a bill ({row['type']})"
+    if _plain(row["status"] or "") in _NOT_BOOKED:
+        return f"not booked ({row['status']})"
+    if sort in _CREDITS and row["amount"]:
+        row["amount"] = -abs(row["amount"])
+    return None
+
+
+HISTORY = Kind(
+    name="history",
+    title="Purchase history",
+    purpose="Bills that are already booked. They teach Ledgerlane how this business codes its "
+    "spending, and catch duplicates. They are never exported or published again.",
+    columns=(
+        *(common.DATE, common.SUPPLIER, _REFERENCE, common.DESCRIPTION, _AMOUNT),
+        *(common.CURRENCY, _ACCOUNT, _ACCOUNT_CODE, common.TAX_CODE, common.QUANTITY),
+        *(common.DEBIT, common.CREDIT, _GROSS, _TAX, common.UNIT_PRICE, _TYPE, _STATUS),
+    ),
+    workings=(
+        common.difference("amount", common.DEBIT, common.CREDIT),
+        Working("amount", ("quantity", "unit_price"), _extended),
+        Working("amount", ("gross", "tax"), _less_tax),
+        Working("amount", ("gross",), list),
+        Working("amount", ("debit",), list),
+        Working("account", ("account_code",), list),
+    ),
+    finish=_finish,
+    example={
+        "date": "2026-03-31",
+        "supplier": "Paper Mill Ltd",
+        "reference": "INV-1042",
+        "description": "Copier paper",
+        "amount": "120.00",
+        "currency": "GBP",
+        "account": "Stationery",
+        "tax_code": "",
+        "quantity": "10",
+    },
+    store="invoices.imports.history.store",
+)

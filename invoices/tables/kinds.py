@@ -1,0 +1,76 @@
+"""What an import kind declares. The reader knows no kind by name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+# By column name: `str`, `date` or `Decimal` as the column's type says, and None where empty.
+Values = dict[str, Any]
+
+
+class Type(Enum):
+    TEXT = auto()
+    DATE = auto()
+    MONEY = auto()
+    NUMBER = auto()
+    CURRENCY = auto()
+
+
+class Need(Enum):
+    REQUIRED = auto()  # The file has the column, and every row a value.
+    EXPECTED = auto()  # The file has the column to be stored, though not to be previewed.
+    OPTIONAL = auto()
+    WORKING = auto()  # Read only to work out another column, and left out of the rows.
+
+
+class Row(NamedTuple):
+    place: str  # As a message names it: "Row 14".
+    values: Values
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    label: str
+    type: Type
+    need: Need
+    wordings: str  # Headings separated by commas, the best first.
+    unless: str = ""  # Words that rule a heading out, unless it is one of the wordings.
+    exact: bool = False  # Whether a longer heading that holds a wording is something else.
+    credit_sign: int = -1  # What "12.00 CR" means: -1 in a purchase ledger, 1 at a bank.
+    max_length: int = 200
+
+
+@dataclass(frozen=True)
+class Working:
+    """How to work out a column that the file lacks, from whole columns that it has."""
+
+    column: str
+    needs: tuple[str, ...]
+    work: Callable[..., list[Any]]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    title: str
+    purpose: str
+    columns: tuple[Column, ...]
+    example: dict[str, str] = field(hash=False)  # The template's headings, and what each holds.
+    store: str  # The dotted path of the function that saves the rows, which needs Django.
+    workings: tuple[Working, ...] = ()
+    # Mends a row in place before it is checked, or returns why it is left out.
+    finish: Callable[[Values], str | None] | None = None
+    # Reads a format that is not a table, or returns None if the bytes are not in that format.
+    reader: Callable[[bytes], Sequence[Row] | None] | None = None
+    # Whether a row with no date is left out, as a bank's pending rows are, and not refused.
+    skips_undated: bool = False
+
+    def needing(self, *needs: Need) -> list[Column]:
+        return [column for column in self.columns if column.need in needs]
+
+    def lacking(self, mapped: set[str], *needs: Need) -> list[Column]:
+        """The columns with these needs that are neither mapped nor can be worked out."""
+        known = mapped | {each.column for each in self.workings if mapped.issuperset(each.needs)}
+        return [column for column in self.needing(*needs) if column.name not in known]

@@ -1,0 +1,172 @@
+"""A file's bytes as sheets of cells."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import islice
+
+import charset_normalizer
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetVisibleEnum,
+)
+
+from invoices.tables.refusals import Refused
+
+# A workbook's numbers and dates arrive typed, so they are never in doubt.
+Cell = str | Decimal | date
+
+MAX_BYTES = 50 * 1024 * 1024
+MAX_UNPACKED_BYTES = 500 * 1024 * 1024
+MAX_ROWS = 1_000_000
+MAX_CELLS = 50_000_000
+TOP_ROWS = 100  # How far down titles and notes may push the headings.
+
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NOT_TEXT = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
+_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_UNREADABLE = "This is not a CSV file or an Excel workbook, or it is damaged."
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[list[Cell]]
+    position: int = 0
+
+
+def sheets(data: bytes) -> list[Sheet]:
+    if not data.strip():
+        raise Refused("The file is empty.")
+    if data.startswith(_NOT_TEXT):
+        raise Refused(_UNREADABLE)
+    return _workbook(data) if data.startswith(_WORKBOOK) else [_delimited(data)]
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refused(f"The file is over the limit of {MAX_BYTES >> 20} MB. Split it in parts.")
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise Refused(f"The file is over the limit of {MAX_ROWS:,} rows. Split it in parts.")
+
+
+def _delimited(data: bytes) -> Sheet:
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    text = str(decoded or "").lstrip("\ufeff").rstrip("\x1a\x00")
+    if not text or "\x00" in text:
+        raise Refused(_UNREADABLE)
+    rows: list[list[Cell]] = []
+    try:
+        separator = max(",;\t|", key=lambda each: _regularity(text[:65_536], each))
+        if text.count("\n") > MAX_ROWS:  # Counting first is quicker than keeping every cell.
+            check_rows(sum(map(any, _records(text, separator))) - TOP_ROWS)
+        for record in _records(text, separator):
+            rows.append([cell.strip() for cell in record])  # noqa: PERF401 - An error needs the count.
+    except csv.Error as error:
+        raise Refused(_open_quote(len(rows) + 1)) from error
+    if len(rows) < text.count("\n"):
+        _check_quotes(rows, separator)
+    return Sheet("", rows)
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+
+
+def _regularity(text: str, separator: str) -> int:
+    """How many separators stand in rows of one width: the true one cuts most rows alike."""
+    widths = Counter(map(len, islice(_records(text, separator), 2 * TOP_ROWS)))
+    return max((count * (width - 1) for width, count in widths.items()), default=0)
+
+
+def _check_quotes(rows: list[list[Cell]], separator: str) -> None:
+    """A stray quotation mark swallows the rows after it into one cell, with no error."""
+    width = Counter(len(row) for row in rows if row).most_common(1)[0][0] if any(rows) else 0
+    for number, row in enumerate(rows, 1):
+        for cell in map(str, row):
+            if "\n" in cell and cell.count(separator) >= max(width - 1, 1):
+                later = cell.split("\n", 1)[1]
+                if re.search(r"\d[.,]\d\d\b|\d[-/.]\d+[-/.]\d", later):
+                    raise Refused(_open_quote(number))
+
+
+def _open_quote(row: int) -> str:
+    return f"Row {row}: a quotation mark is opened and not closed, so the rows run together."
+
+
+def _workbook(data: bytes) -> list[Sheet]:
+    try:
+        if data.startswith(b"PK"):
+            _check_archive(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return [
+            Sheet(each.name, [list(map(_cell, row)) for row in _rows(book, each.name)], position)
+            for position, each in enumerate(book.sheets_metadata)
+            if each.visible == SheetVisibleEnum.Visible
+        ]
+    except PasswordError as error:
+        raise Refused("The workbook has a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise Refused(_UNREADABLE) from error
+
+
+def _rows(book: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
+    return book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refused(
+                f"The workbook is over the limit of {MAX_UNPACKED_BYTES >> 20} MB unpacked."
+            )
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                _check_extent(archive, name)
+
+
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    """A sheet is held as a full grid, so one stray cell far away would exhaust the memory."""
+    with archive.open(name) as part:
+        stated = _DIMENSION.search(part.read(4096))
+    if stated and int(stated[2]) <= min(MAX_ROWS, MAX_CELLS // _column_number(stated[1])):
+        return
+    # The stated size counts cells that are only coloured, so look at the filled ones.
+    letters, height = {b"A"}, 0
+    for cell in _FILLED_CELL.finditer(archive.read(name)):
+        letters.add(cell[1])
+        height = int(cell[2])
+    check_rows(height - TOP_ROWS)
+    if height * max(map(_column_number, letters)) > MAX_CELLS:
+        raise Refused(f"A sheet is over the limit of {MAX_CELLS:,} cells. Clear any stray ones.")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, datetime):
+        return value.date()
+    if isinstance(value, date):
+        return value
+    if isinstance(value, float | int) and not isinstance(value, bool):
+        return Decimal(f"{value:.15g}")  # Excel keeps 15 digits; the rest is binary noise.
+    return value.value if isinstance(value, CellError) else str(value)
