@@ -1,13 +1,40 @@
 PYTHON ?= python3
-UV := .tools/bin/uv
+# For example: make run ARGS="--demo --port 8080", or make test ARGS=tests/invoices
+ARGS ?=
 
-.PHONY: setup
+UV := .tools/bin/uv
+BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.tools/chromium
+
+.PHONY: run test test-browser lint setup chromium
+
+run: setup
+	@exec $(BIN)/ledgerlane up $(ARGS)
+
+test: setup chromium
+	$(BIN)/pytest $(ARGS)
+
+test-browser: setup chromium
+	$(BIN)/pytest -m browser $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+		LEDGERLANE_HOME=$$home $(BIN)/python manage.py makemigrations --check --dry-run
+
 setup: .venv/.installed
 
+chromium: setup
+	@command -v chromium >/dev/null || tests/get-chromium.sh "$(CURDIR)/.tools/chromium"
+
 $(UV):
+	@echo "Installing uv into .tools (first run only)"
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv
 
 .venv/.installed: pyproject.toml | $(UV)
 	$(UV) sync --system-certs --python .tools/bin/python
-	touch $@
+	@touch $@

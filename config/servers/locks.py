@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 @contextmanager
-def locked(path: Path, *, when_taken: Callable[[], object]) -> Iterator[int]:
+def locked(path: Path, *, when_taken: Callable[[], object] = lambda: None) -> Iterator[int]:
     """Hold the lock. If another process has it, call `when_taken`, which may raise, then wait.
 
     A child that inherits the yielded descriptor holds the lock for as long as it lives.
@@ -19,3 +19,12 @@ def locked(path: Path, *, when_taken: Callable[[], object]) -> Iterator[int]:
             when_taken()
             fcntl.flock(file, fcntl.LOCK_EX)
         yield file.fileno()
+
+
+def is_locked(path: Path) -> bool:
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False

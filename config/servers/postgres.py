@@ -31,11 +31,11 @@ class Postgres:
     def url(self) -> str:
         return f"postgresql://{NAME}:{self.home.secret('postgres')}@{LOOPBACK}:{self.port}/{NAME}"
 
-    def service(self, *, lock: int) -> Service:
+    def service(self) -> Service:
         data = self.home.path / "postgres"
         if not data.exists():
             self._create(data)
-        # The lock proves that no server has this data open, and the number may be another's by now.
+        # The supervisor's lock proves that the last server is gone. Its number may be reused.
         (data / "postmaster.pid").unlink(missing_ok=True)
         settings = {
             "listen_addresses": LOOPBACK,
@@ -57,7 +57,7 @@ class Postgres:
             command=[program("postgres"), *(f"--{key}={value}" for key, value in settings.items())],
             is_ready=lambda: pq.PGconn.ping(self.url.encode()) == pq.Ping.OK,
             log=self.home.folder("logs") / "postgres.log",
-            options=_inside(data) | {"pass_fds": [lock]},
+            options=_inside(data),
         )
 
     def _create(self, data: Path) -> None:

@@ -32,7 +32,7 @@ def program(name: str) -> str:
 def _install(prefix: Path) -> None:
     prefix.mkdir(parents=True, exist_ok=True)
     click.echo("Installing PostgreSQL and Redis from conda-forge (first run only)", err=True)
-    with locked(prefix / ".lock", when_taken=lambda: None):
+    with locked(prefix / ".lock"):
         if (prefix / ".installed").exists():
             return
         try:

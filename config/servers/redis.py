@@ -19,7 +19,7 @@ class Redis:
     def url(self) -> str:
         return f"redis://:{self.home.secret('redis')}@{LOOPBACK}:{self.port}/0"
 
-    def service(self, *, lock: int) -> Service:
+    def service(self) -> Service:
         # In a file, since any user can read a command line.
         settings = self.home.folder("run") / "redis.conf"
         settings.write_text(
@@ -31,7 +31,7 @@ class Redis:
             command=[program("redis-server"), str(settings)],
             is_ready=self._answers,
             log=self.home.folder("logs") / "redis.log",
-            options={"cwd": settings.parent, "pass_fds": [lock]},
+            options={"cwd": settings.parent},
         )
 
     def _answers(self) -> bool:

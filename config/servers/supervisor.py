@@ -45,8 +45,9 @@ class Service:
 
 
 class Child:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, *, lock: int) -> None:
         self.service = service
+        self.lock = lock
         self.pause = 0.0
         self.start()
 
@@ -61,30 +62,20 @@ class Child:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                pass_fds=[self.lock],
                 **self.service.options,
             )
         self.started = time.monotonic()
-        self.restart_at: float | None = None
+        self.is_started = True
 
     def schedule_restart(self) -> None:
         """At once after a long run; ever later for a child that keeps crashing."""
         now = time.monotonic()
         if now - self.started > LONGEST_PAUSE:
             self.pause = 0
+        self.is_started = False
         self.restart_at = now + self.pause
         self.pause = min(max(2 * self.pause, 0.5), LONGEST_PAUSE)
-
-    def stop(self) -> None:
-        """Ask it to stop, then end whatever is left of it and of what it started."""
-        if self.restart_at is not None:
-            return
-        # SIGINT is PostgreSQL's fast shutdown, and the others take it as they do SIGTERM.
-        self.process.send_signal(signal.SIGINT)
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(PATIENCE_TO_STOP)
-        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second.
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
 
     def last_words(self) -> str:
         if self.service.log is None:
@@ -94,10 +85,18 @@ class Child:
 
 
 class Supervisor:
-    """On leaving the block, its children are stopped, the last one first."""
+    """On leaving the block, its children are stopped, the last started first.
 
-    def __init__(self) -> None:
-        self._children: list[Child] = []
+    They all inherit `lock`, so whoever takes it next knows that none of them is left.
+    """
+
+    def __init__(self, *, lock: int) -> None:
+        self._lock = lock
+        self._stages: list[list[Child]] = []
+
+    @property
+    def _children(self) -> list[Child]:
+        return [child for stage in self._stages for child in stage]
 
     def __enter__(self) -> Self:
         self._watchdog = subprocess.Popen(
@@ -112,18 +111,20 @@ class Supervisor:
 
     def __exit__(self, *exception: object) -> None:
         with self._watchdog:
-            while self._children:
-                self._children[-1].stop()
-                self._children.pop()
+            while self._stages:
+                _stop([child for child in self._stages[-1] if child.is_started])
+                self._stages.pop()
                 self._tell_watchdog()
 
     def start(self, *services: Service) -> None:
         """Start them side by side, and return when all are ready."""
+        stage: list[Child] = []
+        self._stages.append(stage)
         for service in services:
-            self._children.append(Child(service))
+            stage.append(Child(service, lock=self._lock))
             self._tell_watchdog()
         deadline = time.monotonic() + PATIENCE_TO_START
-        for child in self._children[len(self._children) - len(services) :]:
+        for child in stage:
             while not child.service.is_ready():
                 if child.process.poll() is not None or time.monotonic() > deadline:
                     raise CannotStart(f"{child.service.name} did not start.{child.last_words()}")
@@ -131,17 +132,31 @@ class Supervisor:
 
     def restart_crashed(self) -> None:
         for child in self._children:
-            if child.restart_at is None and child.process.poll() is not None:
+            if child.is_started and child.process.poll() is not None:
                 click.echo(f"{child.service.name} stopped unexpectedly. Restarting it.", err=True)
-                child.stop()
+                _stop([child])
                 child.schedule_restart()
                 self._tell_watchdog()
-            if child.restart_at is not None and child.restart_at <= time.monotonic():
+            if not child.is_started and child.restart_at <= time.monotonic():
                 child.start()
                 self._tell_watchdog()
 
     def _tell_watchdog(self) -> None:
-        running = [str(each.process.pid) for each in self._children if each.restart_at is None]
+        running = [str(each.process.pid) for each in self._children if each.is_started]
         if self._watchdog.stdin is not None:
             with suppress(BrokenPipeError):
                 self._watchdog.stdin.write(f"{' '.join(running)}\n".encode())
+
+
+def _stop(children: Sequence[Child]) -> None:
+    """Ask them to stop, then end whatever is left of them and of what they started."""
+    for child in children:
+        # SIGINT is PostgreSQL's fast shutdown, and the others take it as they do SIGTERM.
+        child.process.send_signal(signal.SIGINT)
+    deadline = time.monotonic() + PATIENCE_TO_STOP
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(max(deadline - time.monotonic(), 0))
+        with suppress(ProcessLookupError, PermissionError):  # macOS raises the second.
+            os.killpg(child.process.pid, signal.SIGKILL)
+        child.process.wait()
