@@ -1,6 +1,7 @@
 """Numbers as ledgers and banks print them. The decimal mark is settled for a whole column."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -9,21 +10,24 @@ from babel.numbers import get_decimal_symbol, list_currencies
 
 from invoices.tables.refusals import BadCell
 from invoices.tables.sheets import Cell
-from invoices.tables.spelling import locale_of, text
+from invoices.tables.spelling import locale_of, plain, text
 
 MARKS = {".": "Decimal point: 1,234.56", ",": "Decimal comma: 1.234,56"}
 LARGEST = Decimal(10) ** 12
 
 _SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "US$": "USD", "A$": "AUD", "NZ$": "NZD", "C$": "CAD"}
+_NAMES = {"EURO": "EUR", "EUROS": "EUR", "STERLING": "GBP", "POUND STERLING": "GBP"}
 # After the signs: what a pound sign becomes when an old export is opened in another encoding.
 _UNIT = r"[A-Z]{1,2}\$|Â?[£€$¥₹]|[œú\ufffd]|(?i:kr|zł|kč|ft|lei|fr)\.?|R(?= ?\d)"
 _AROUND = re.compile(rf"{_UNIT}|[A-Za-z]{{2,}}\.?|\S")
-_PARTS = re.compile(r"(\D*?)([.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE]-\d{1,2})?)(?:[.,]-{0,2}(?!\S))?(\D*)")
+_PARTS = re.compile(
+    r"(\D*?)([.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d{1,2})?)(?:[.,]-{0,2}(?!\S))?(\D*)"
+)
 _SIMPLE = {mark: re.compile(rf"-?\d{{1,12}}(?:[{mark}]\d+)?") for mark in MARKS}
 _DIGITS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{2,3}})*[{group}'’ ]\d{{3}})"
-        rf"(?:[{mark}](\d+(?:[eE]-\d+)?))?"
+        rf"(?:[{mark}](\d+))?([eE][-+]?\d+)?"
     )
     for mark, group in (".,", ",.")
 }
@@ -53,8 +57,8 @@ def usual_mark(country: str | None) -> str | None:
 
 
 def currency(cell: Cell) -> str:
-    code = text(cell).upper()
-    code = _SIGNS.get(code, "EUR" if code in ("EURO", "EUROS") else code)
+    code = _SIGNS.get(text(cell)) or plain(text(cell)).upper()
+    code = _NAMES.get(code, code)
     if code not in _currencies():
         raise BadCell("is not a currency code, such as GBP or EUR")
     return code
@@ -76,11 +80,11 @@ def _currencies() -> set[str]:
 def _from_text(words: str, mark: str, credit_sign: int) -> Decimal:
     if _NIL.fullmatch(words):  # Excel's accounting format shows nil as a dash.
         return Decimal(0)
-    parts = _PARTS.fullmatch(words.removeprefix("'"))
+    parts = _PARTS.fullmatch(unicodedata.normalize("NFKC", words).removeprefix("'"))
     digits = parts and _DIGITS[mark].fullmatch(parts[2])
     if not parts or not digits:
         raise BadCell("is not a number")
-    number = Decimal(re.sub(r"\D", "", digits[1]) + "." + (digits[2] or ""))
+    number = Decimal(re.sub(r"\D", "", digits[1]) + "." + "".join(digits.groups("")[1:]))
     return number * _sign(f"{parts[1]} {parts[3]}", credit_sign)
 
 

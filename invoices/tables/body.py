@@ -20,6 +20,7 @@ _TOTAL = (
 )
 IS_TOTAL = re.compile(_TOTAL).fullmatch
 _NAMES_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b").search
+_COMPANY = re.compile(r"^total (?!for ).* (?:ltd|limited|plc|inc|llc|gmbh|sa|sas|bv)$").search
 _LONE_SEPARATORS = re.compile(r"\d.*[;\t|,].*[;\t|,].*\d[.,]\d\d\b").search
 
 
@@ -94,14 +95,17 @@ class _Sorter:
         ):
             return "the headings again"
         has_figure = any(amounts.readings(row[index]) for index in self.figures)
-        if self._is_total(words, has_figure):
+        if self._is_total(words, has_figure) or self._total_for_a_date(row):
             return "a total"
         if self.day is not None and self.skips_undated and not re.search(r"\d", str(row[self.day])):
             return "no date"
-        alone = len(filled) <= (1 if self.day is None else 2)
+        if self.day is None:
+            alone = len(filled) == 1
+        else:
+            alone = len(filled) <= 2 or not re.search(r"\d", "".join(filled))
         if alone and words and not has_figure and not _LONE_SEPARATORS(filled[0]):
             return "a title or a note"
-        return None if any(words) or has_figure or self.day is None else "no entry"
+        return None
 
     def _is_dated(self, row: list[Cell]) -> bool:
         cell = row[self.day or 0]
@@ -110,6 +114,9 @@ class _Sorter:
         # The usual row, known without parsing: its date starts and ends with a digit.
         return (cell[:1].isdigit() and cell[-1].isdigit()) or bool(cell and dates.readings(cell))
 
+    def _total_for_a_date(self, row: list[Cell]) -> bool:
+        return self.day is not None and bool(_NAMES_TOTAL(plain(str(row[self.day]))))
+
     def _is_total(self, words: list[str], has_figure: bool) -> bool:
         if self.day is None:
             return len(words) == 1 and bool(IS_TOTAL(words[0]))
@@ -117,5 +124,5 @@ class _Sorter:
             return has_figure
         # "Total Gas Ltd" with its date missing is an entry, and says more than a total does.
         if len(words) == 1:
-            return bool(_NAMES_TOTAL(words[0]))
+            return bool(_NAMES_TOTAL(words[0])) and not _COMPANY(words[0])
         return len(words) == 2 and any(map(IS_TOTAL, words))

@@ -65,15 +65,16 @@ def _date_order(cells: Cells, answer: str | None, country: str | None) -> str:
     if doubtful is None:
         return order or "dmy"
     choices = dict(dates.ORDERS)
+    usual = dates.usual_order(country)
     # Where the year usually comes first, 24-03-15 proves nothing about days and months.
-    if dates.usual_order(country) == dates.YEAR_FIRST and dates.readings(doubtful, ["ymd"]):
-        choices[dates.YEAR_FIRST] = "Year first: 26-12-31"
-        order = None
-    order = order or answer or dates.usual_order(country)
+    if usual == dates.YEAR_FIRST and dates.readings(doubtful, [usual]):
+        choices[usual] = "Year first: 26-12-31"
+        order = usual = None
+    order = order or answer or usual
     if order not in choices:
         raise Unsettled(
-            f"{cells.shown(doubtful)} may have the day or the month first, and no date in "
-            f"{quoted(cells.heading)} settles which. Say which it is, or give the country.",
+            f"{cells.shown(doubtful)} can be read as more than one date, and no date in "
+            f"{quoted(cells.heading)} settles which. Say whether the day or the month is first.",
             topic=cells.column.name,
             choices=list(choices.items()),
         )

@@ -78,22 +78,28 @@ def recognise(kind: Kind, layout: Layout) -> dict[str, str]:
         if score and column.name not in found and heading not in found.values():
             found[column.name] = heading
     _prefer_workings(kind, layout, found)
-    for column in kind.lacking(set(found), Need.REQUIRED):
+    borne_out = {
+        column.name
+        for column in kind.columns
+        if column.name in found and _standing(column, layout.cells(found[column.name])) == 1
+    }
+    for column in kind.lacking(borne_out, Need.REQUIRED):
         free = [each for each in layout.headings if each not in found.values()]
         plain_ones = [each for each in free if _plainly_holds(column, each, layout.cells(each))]
-        if len(plain_ones) == 1:
+        if len(plain_ones) == 1 and _fit(column, found.get(column.name, "")) < 0.7:
             found[column.name] = plain_ones[0]
-    return found
+    idle = kind.idle(set(found))
+    return {name: heading for name, heading in found.items() if name not in idle}
 
 
 def _headings_end(kind: Kind, top: Sequence[tuple[int, list[Cell]]]) -> int:
-    best, end = (0, 0), 0
+    best, end = (0.0, 0), 0
     for index, row in top:
         filled = [cell for cell in row if cell != ""]
         words = [cell for cell in filled if isinstance(cell, str) and not _is_value(cell)]
         if len(words) == len(filled) or (len(words) > 2 * len(filled) / 3 and not _dated(filled)):
-            known = sum(any(_fit(column, word) for word in words) for column in kind.columns)
-            score = (min(known, len(words)), len(words))
+            known = sum(max(_fit(column, word) for column in kind.columns) for word in words)
+            score = (known, len(words))
             # Rows of a table that is all text must not outdo its headings by being wider.
             if len(words) > 1 and (score[0] > best[0] or (not best[0] and score > best)):
                 best, end = score, index + 1
@@ -128,19 +134,24 @@ def _fit(column: Column, heading: str) -> float:
     if not said or len(said) > 80:
         return 0
     joined = said.replace(" ", "")
-    ruled_out = any(f" {word} " in f" {said} " for word in _wordings(column.unless))
     best = 0.0
     for rank, wording in enumerate(_wordings(column.wordings)):
         slips = OSA.distance(joined, wording.replace(" ", ""), score_cutoff=1)
         if not slips:
             return 1 - rank / 1000
-        if ruled_out:
-            continue
-        if slips == 1 and len(wording) > 6:
+        if slips == 1 and len(wording) > 6 and not _ruled_out(column, said, but=wording):
             best = max(best, 0.85 - rank / 1000)
-        elif not column.exact and f" {wording} " in f" {said} ":
+        elif (
+            not column.exact
+            and f" {wording} " in f" {said} "
+            and not _ruled_out(column, said, but=wording)
+        ):
             best = max(best, 0.6 - rank / 1000 - len(said) / 100_000)
     return best
+
+
+def _ruled_out(column: Column, said: str, *, but: str = "") -> bool:
+    return not (set(said.split()) - set(but.split())).isdisjoint(_wordings(column.unless))
 
 
 def _standing(column: Column, cells: Sequence[Cell]) -> float:
@@ -171,7 +182,7 @@ def _prefer_workings(kind: Kind, layout: Layout, found: dict[str, str]) -> None:
 
 
 def _plainly_holds(column: Column, heading: str, cells: Sequence[Cell]) -> bool:
-    if set(_wording(heading).split()) & set(_wordings(column.unless)):
+    if _ruled_out(column, _wording(heading)):
         return False
     if column.type is Type.DATE:
         return 2 * sum(map(dates.is_date, cells)) > len(cells)

@@ -1,7 +1,6 @@
 """The `history` kind: bills that the business has already booked, a line to a row."""
 
 from decimal import Decimal
-from functools import lru_cache
 
 from invoices.tables import common_columns as common
 from invoices.tables.common_columns import Figures
@@ -31,7 +30,9 @@ _AMOUNT = Column(
     "line amount, net amount, amount net, net, net value, net total, total net, amount excl vat, "
     "amount ex vat, amount excluding vat, amount exc vat, amount net of vat, net of vat, "
     "amount excl tax, amount ex gst, amount excl gst, value excl vat, total excl vat, "
-    "total ex vat, excl vat, ex vat, excluding vat, ex gst, subtotal, nettobetrag, betrag netto, "
+    "total ex vat, excl vat, ex vat, exc vat, excluding vat, exclusive of vat, "
+    "without vat, before tax, ex gst, including irrecoverable vat, inc irrecoverable vat, "
+    "subtotal, nettobetrag, betrag netto, "
     "netto, montant ht, total ht, ht, bedrag excl btw, excl btw, nettobedrag, base imponible, "
     "importe neto, neto, amount, betrag, montant, bedrag, importe, billing amount, "
     "transaction amount, invoice amount, amount paid, payment amount, ap amount, value, umsatz, "
@@ -95,19 +96,40 @@ _TYPE = Column(
 )
 _STATUS = Column("status", "Status", Type.TEXT, Need.WORKING, "status, statut, estado", exact=True)
 
-_CREDITS = {
-    *("pc", "cr", "c", "h", "haben", "credit", "credit note", "bill credit note"),
-    *("vendor credit", "supplier credit", "purchase credit", "purchase credit note"),
-    *("payable credit note", "accpaycredit", "gutschrift", "avoir", "creditnota", "abono"),
-}
-# A ledger's export may list sales, and the payments of bills that it also lists.
-_NOT_PURCHASES = {
-    *("pp", "pa", "si", "sc", "sr", "sa", "accrec", "sales invoice", "receivable invoice"),
-    *("bill payment", "bill payment check", "bill payment cheque", "bill payment credit card"),
-    *("bill pmt check", "bill pmt cheque", "payable payment", "purchase payment", "purchase order"),
+_SORT = Column("sort", "Sort of entry", Type.TEXT, Need.WORKING, wordings="")
+
+_CREDIT, _OTHER = "credit", "other"
+_CREDIT_NOTES = (
+    "credit note, credit memo, bill credit note, vendor credit, supplier credit, purchase credit, "
+    "purchase credit note, payable credit note, accpaycredit, gutschrift, avoir, creditnota, abono"
+)
+# By the word for a bill: the words for a credit, then those for sales and payments. A word counts
+# only beside its word for a bill, since elsewhere C is capital and CR is a creditor.
+_VOCABULARIES = {
+    "bill": (
+        "credit card credit",
+        "invoice, payment, deposit, sales receipt, estimate, transfer, purchase order, "
+        "bill payment, bill payment check, bill payment cheque, bill payment credit card, "
+        "bill pmt check, bill pmt cheque",
+    ),
+    "payable invoice": ("", "payable payment, receivable invoice, receivable payment"),
+    "pi": ("pc", "pp, pa, pd, si, sc, sr, sa"),
+    "debit": ("credit", ""),
+    "dr": ("cr", ""),
+    "d": ("c", ""),
+    "soll": ("haben", ""),
+    "s": ("h", ""),
 }
 _NOT_BOOKED = {"void", "voided", "deleted", "draft"}
-_plain = lru_cache(maxsize=256)(plain)
+
+
+def _sorts(types: list[str | None]) -> list[str | None]:
+    said = {each: plain(each or "") for each in set(types)}
+    sorts = dict.fromkeys(_CREDIT_NOTES.split(", "), _CREDIT)
+    for bill in _VOCABULARIES.keys() & said.values():
+        for words, sort in zip(_VOCABULARIES[bill], (_CREDIT, _OTHER), strict=True):
+            sorts |= {word: sort for word in words.split(", ") if word}
+    return [sorts.get(said[each]) for each in types]
 
 
 def _less_tax(gross: Figures, tax: Figures) -> Figures:
@@ -122,12 +144,11 @@ def _extended(quantity: Figures, price: Figures) -> Figures:
 
 
 def _finish(row: Values) -> str | None:
-    sort = _plain(row["type"] or "")
-    if sort in _NOT_PURCHASES:
+    if row["sort"] == _OTHER:
         return f"not a bill ({row['type']})"
-    if _plain(row["status"] or "") in _NOT_BOOKED:
+    if row["status"] and row["status"].lower() in _NOT_BOOKED:
         return f"not booked ({row['status']})"
-    if sort in _CREDITS and row["amount"]:
+    if row["sort"] == _CREDIT and row["amount"]:
         row["amount"] = -abs(row["amount"])
     return None
 
@@ -140,7 +161,7 @@ HISTORY = Kind(
     columns=(
         *(common.DATE, common.SUPPLIER, _REFERENCE, common.DESCRIPTION, _AMOUNT),
         *(common.CURRENCY, _ACCOUNT, _ACCOUNT_CODE, common.TAX_CODE, common.QUANTITY),
-        *(common.DEBIT, common.CREDIT, _GROSS, _TAX, common.UNIT_PRICE, _TYPE, _STATUS),
+        *(common.DEBIT, common.CREDIT, _GROSS, _TAX, common.UNIT_PRICE, _TYPE, _SORT, _STATUS),
     ),
     workings=(
         common.difference("amount", common.DEBIT, common.CREDIT),
@@ -149,6 +170,7 @@ HISTORY = Kind(
         Working("amount", ("gross",), list),
         Working("amount", ("debit",), list),
         Working("account", ("account_code",), list),
+        Working("sort", ("type",), _sorts),
     ),
     finish=_finish,
     example={

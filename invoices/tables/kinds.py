@@ -35,7 +35,7 @@ class Column:
     label: str
     type: Type
     need: Need
-    wordings: str  # Headings separated by commas, the best first.
+    wordings: str  # Headings separated by commas, the best first. None if it is only worked out.
     unless: str = ""  # Words that rule a heading out, unless it is one of the wordings.
     exact: bool = False  # Whether a longer heading that holds a wording is something else.
     credit_sign: int = -1  # What "12.00 CR" means: -1 in a purchase ledger, 1 at a bank.
@@ -70,7 +70,21 @@ class Kind:
     def needing(self, *needs: Need) -> list[Column]:
         return [column for column in self.columns if column.need in needs]
 
+    def workings_for(self, mapped: set[str]) -> list[Working]:
+        """For each column that is not mapped, the first working that has what it needs."""
+        chosen: dict[str, Working] = {}
+        for working in self.workings:
+            if working.column not in mapped and mapped.issuperset(working.needs):
+                chosen.setdefault(working.column, working)
+        return list(chosen.values())
+
+    def idle(self, mapped: set[str]) -> set[str]:
+        """Columns that only a working reads, where none of those workings is called for."""
+        read = {name for each in self.workings for name in each.needs}
+        used = {name for each in self.workings_for(mapped) for name in each.needs}
+        return {column.name for column in self.needing(Need.WORKING)} & (read - used)
+
     def lacking(self, mapped: set[str], *needs: Need) -> list[Column]:
         """The columns with these needs that are neither mapped nor can be worked out."""
-        known = mapped | {each.column for each in self.workings if mapped.issuperset(each.needs)}
+        known = mapped | {each.column for each in self.workings_for(mapped)}
         return [column for column in self.needing(*needs) if column.name not in known]

@@ -12,7 +12,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -34,7 +34,7 @@ TOP_ROWS = 100  # How far down titles and notes may push the headings.
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "latin_1"]
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # In this order, after any byte-order mark.
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _UNREADABLE = "This is not a CSV file or an Excel workbook, or it is damaged."
@@ -66,10 +66,10 @@ def check_rows(count: int) -> None:
 
 
 def _delimited(data: bytes) -> Sheet:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = str(decoded or "").lstrip("\ufeff").rstrip("\x1a\x00")
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
+    text = (decoded or "").rstrip("\x1a\x00")
     if not text or "\x00" in text:
-        raise Refused(_UNREADABLE)
+        raise Refused(f"{_UNREADABLE} It holds null bytes, which text never does.")
     rows: list[list[Cell]] = []
     try:
         separator = max(",;\t|", key=lambda each: _regularity(text[:65_536], each))

@@ -34,6 +34,8 @@ def plain(heading: str) -> str:
 
 @cache
 def locale_of(country: str | None) -> Locale | None:
+    if not country:
+        return None
     try:
         locale = Locale.parse(f"und_{country}")
     except (UnknownLocaleError, ValueError):

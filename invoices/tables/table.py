@@ -170,9 +170,8 @@ def _check_cells(places: Sequence[str], values: dict[str, list[Any]]) -> None:
 
 
 def _work_out(kind: Kind, cells: dict[str, Cells], values: dict[str, list[Any]]) -> None:
-    for working in kind.workings:
-        if working.column not in values and all(name in values for name in working.needs):
-            values[working.column] = working.work(*(values[name] for name in working.needs))
+    for working in kind.workings_for(set(values)):
+        values[working.column] = working.work(*(values[name] for name in working.needs))
     currency = next((each.name for each in kind.columns if each.type is Type.CURRENCY), None)
     money = next((each for each in cells.values() if each.column.type is Type.MONEY), None)
     if currency and money and currency not in values:
