@@ -1,6 +1,6 @@
-"""A pytest plugin that provides real servers."""
+"""A pytest plugin that provides real servers, a running Ledgerlane and Chromium."""
 
-import time
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,19 +8,21 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from config.home import Home
-from config.servers.locks import locked
+from config.servers.embedded import supervising
 from config.servers.postgres import Postgres
 from config.servers.redis import Redis
-from config.servers.supervisor import Supervisor
+from tests.installation import Installation
 
 
-def wait_until(condition, *, seconds=90):
-    """Return what `condition` returns, once that is true."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"Still not so after {seconds} s"
-        time.sleep(0.05)
-    return result
+def pytest_configure(config):
+    config.addinivalue_line("markers", "browser: runs in Chromium")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,42 @@ def servers():
     with TemporaryDirectory(prefix="ledgerlane-") as folder:
         home = Home(Path(folder))
         postgres, redis = Postgres(home, durable=False), Redis(home)
-        with locked(home.path / "lock") as lock, Supervisor(lock=lock) as supervisor:
+        with supervising(home, when_taken=pytest.fail) as supervisor:
             supervisor.start(postgres.service(), redis.service())
             yield Servers(postgres.url, redis.url)
+
+
+@pytest.fixture(scope="session")
+def live():
+    """A running `ledgerlane up`. Tests share it, so each makes a business of its own."""
+    with (
+        TemporaryDirectory(prefix="ledgerlane-") as folder,
+        Installation(Path(folder)) as installation,
+    ):
+        installation.start()
+        yield installation
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Not kept for the session, because Django's ORM refuses to run while Playwright does."""
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium")
+    if path is None:
+        pytest.fail("There is no chromium on PATH. `make test` fetches one.", pytrace=False)
+    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=offline)
+
+
+@pytest.fixture
+def page(chromium, live):
+    """A signed-out tab, with paths relative to `live`. An error in a script fails the test."""
+    errors = []
+    with chromium.new_context(
+        base_url=live.url, viewport={"width": 1440, "height": 900}
+    ) as context:
+        context.on("weberror", lambda event: errors.append(event.error))
+        yield context.new_page()
+    assert errors == []

@@ -12,20 +12,18 @@ from config.servers.supervisor import Supervisor
 
 
 @contextmanager
-def embedded_servers(home: Home, *, when_taken: Callable[[], object]) -> Iterator[Supervisor]:
-    """Start the servers, and put their addresses in the environment for Django and for children.
-
-    `when_taken` is called before waiting for another process's servers on this home to stop.
-    """
-    servers: dict[str, Postgres | Redis] = {
-        "DATABASE_URL": Postgres(home),
-        "REDIS_URL": Redis(home),
-    }
-    wanted = {name: server for name, server in servers.items() if not os.environ.get(name)}
+def supervising(home: Home, *, when_taken: Callable[[], object]) -> Iterator[Supervisor]:
+    """The home's one supervisor. `when_taken` is called before waiting for another's end."""
     with (
         locked(home.folder("run") / "servers.lock", when_taken=when_taken) as lock,
         Supervisor(lock=lock) as supervisor,
     ):
-        supervisor.start(*(server.service() for server in wanted.values()))
-        os.environ.update({name: server.url for name, server in wanted.items()})
         yield supervisor
+
+
+def start_servers(home: Home, supervisor: Supervisor) -> None:
+    """Their addresses go in the environment, where Django and later children find them."""
+    kinds: dict[str, type[Postgres | Redis]] = {"DATABASE_URL": Postgres, "REDIS_URL": Redis}
+    servers = {name: kind(home) for name, kind in kinds.items() if not os.environ.get(name)}
+    supervisor.start(*(server.service() for server in servers.values()))
+    os.environ.update({name: server.url for name, server in servers.items()})

@@ -5,7 +5,7 @@ import dramatiq
 import pytest
 
 from config.broker import Broker
-from tests.servers import wait_until
+from tests.installation import wait_until
 
 
 @pytest.fixture
