@@ -4,7 +4,8 @@ ARGS ?=
 
 UV := .tools/bin/uv
 BIN := .venv/bin
-export PATH := $(PATH):$(CURDIR)/.tools/chromium
+FETCHED := $(CURDIR)/.tools/chromium
+WITH_CHROMIUM := PATH="$$PATH:$(FETCHED)" LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(FETCHED)/lib"
 
 .PHONY: run test test-browser lint setup chromium
 
@@ -12,10 +13,10 @@ run: setup
 	@exec $(BIN)/ledgerlane up $(ARGS)
 
 test: setup chromium
-	$(BIN)/pytest $(ARGS)
+	@$(WITH_CHROMIUM) $(BIN)/pytest $(ARGS)
 
 test-browser: setup chromium
-	$(BIN)/pytest -m browser $(ARGS)
+	@$(WITH_CHROMIUM) $(BIN)/pytest -m browser $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check
@@ -28,7 +29,7 @@ lint: setup
 setup: .venv/.installed
 
 chromium: setup
-	@command -v chromium >/dev/null || tests/get-chromium.sh "$(CURDIR)/.tools/chromium"
+	@command -v chromium >/dev/null || [ -x "$(FETCHED)/chromium" ] || tests/get-chromium.sh "$(FETCHED)"
 
 $(UV):
 	@echo "Installing uv into .tools (first run only)"

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Puts a `chromium` command for the browser tests in the given folder. It needs no root.
+# Puts a `chromium` command in the given folder, and in its lib/ the libraries that this machine
+# lacks for Chromium and Playwright. It needs no root.
 set -eu
 folder=$1
 echo "Fetching Chromium into $folder (first run only)"
@@ -16,7 +17,7 @@ with sync_playwright() as playwright:
     exit
 fi
 
-# Debian's packages, unpacked and not installed, bring the libraries that a bare machine lacks.
+# Debian's own packages, unpacked and not installed.
 mkdir -p "$folder/apt/lists/partial" "$folder/apt/archives/partial"
 apt() {
     apt-get -qq -o Dir::State::Lists="$folder/apt/lists" -o Dir::Cache="$folder/apt" \
@@ -24,11 +25,13 @@ apt() {
 }
 apt update
 apt install --download-only --reinstall --no-install-recommends \
-    chromium chromium-common fonts-liberation
+    chromium chromium-common libatomic1 fonts-liberation
 for package in "$folder"/apt/archives/*.deb; do
     dpkg --extract "$package" "$folder/root"
 done
 rm -r "$folder/apt"
+mkdir -p "$folder/lib"
+find "$folder/root" -path '*-linux-*' -name '*.so*' -exec ln -sft "$folder/lib" {} +
 
 cat >"$folder/fonts.conf" <<XML
 <fontconfig><dir prefix="relative">root/usr/share/fonts</dir><cachedir prefix="xdg">fontconfig</cachedir></fontconfig>
@@ -36,9 +39,6 @@ XML
 cat >"$folder/chromium" <<'SCRIPT'
 #!/bin/sh
 here=$(dirname "$0")
-for libraries in "$here"/root/lib/*-linux-* "$here"/root/usr/lib/*-linux-* "$here"/root/usr/lib/*-linux-*/pulseaudio; do
-    export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
-done
 FONTCONFIG_FILE="$here/fonts.conf" exec "$here/root/usr/lib/chromium/chromium" "$@"
 SCRIPT
 chmod +x "$folder/chromium"
