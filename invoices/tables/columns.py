@@ -64,19 +64,16 @@ def _date_order(cells: Cells, answer: str | None, country: str | None) -> str:
     order, doubtful = _evidence(cells, dates.readings)
     if doubtful is None:
         return order or "dmy"
-    choices = dict(dates.ORDERS)
     usual = dates.usual_order(country)
-    # Where the year usually comes first, 24-03-15 proves nothing about days and months.
-    if usual == dates.YEAR_FIRST and dates.readings(doubtful, [usual]):
-        choices[usual] = "Year first: 26-12-31"
-        order = usual = None
-    order = order or answer or usual
-    if order not in choices:
+    # Where the year may come first, 24-03-15 proves nothing about days and months.
+    if dates.YEAR_FIRST in (usual, answer) and dates.readings(doubtful, [dates.YEAR_FIRST]):
+        order = None
+    order = order or answer or (None if usual == dates.YEAR_FIRST else usual)
+    if order not in dates.ORDERS:
         raise Unsettled(
             f"{cells.shown(doubtful)} can be read as more than one date, and no date in "
             f"{quoted(cells.heading)} settles which. Say whether the day or the month is first.",
             topic=cells.column.name,
-            choices=list(choices.items()),
         )
     return order
 
@@ -95,7 +92,6 @@ def _decimal_mark(cells: Cells, answer: str | None, country: str | None) -> str:
             f"{cells.shown(doubtful)} may have a decimal mark or a thousands separator, and no "
             f"number in {quoted(cells.heading)} settles which. Say which it is.",
             topic=cells.column.name,
-            choices=list(amounts.MARKS.items()),
         )
     return mark
 

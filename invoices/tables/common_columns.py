@@ -91,7 +91,7 @@ DEBIT = Column(
     Need.WORKING,
     "debit, debit amount, debits, dr, money out, paid out, withdrawal, withdrawals, soll, "
     "belastung, débit, debet, af, debe, cargo",
-    unless="card, direct, credit",
+    unless="card, direct, credit, haben",
 )
 CREDIT = Column(
     "credit",
@@ -100,7 +100,7 @@ CREDIT = Column(
     Need.WORKING,
     "credit, credit amount, credits, cr, money in, paid in, deposit, deposits, haben, gutschrift, "
     "crédit, bij, haber, abono",
-    unless="card, limit, note, debit",
+    unless="card, limit, note, debit, soll",
 )
 
 

@@ -12,8 +12,12 @@ from invoices.tables.refusals import BadCell
 from invoices.tables.sheets import Cell
 from invoices.tables.spelling import folded, locale_of, text
 
-ORDERS = {"dmy": "Day first: 31/12/2026", "mdy": "Month first: 12/31/2026"}
 YEAR_FIRST = "ymd"
+ORDERS = {
+    "dmy": "Day first: 31/12/2026",
+    "mdy": "Month first: 12/31/2026",
+    YEAR_FIRST: "Year first: 26-12-31",
+}
 
 _LANGUAGES = ("en", "de", "fr", "nl", "es")
 _TIME = re.compile(r"(?:(?<=\d)t|[\s,:]+(?:at )?)\d{1,2}:\d\d.*$")
@@ -31,7 +35,7 @@ def parse(cell: Cell, order: str) -> date:
     return day
 
 
-def readings(cell: Cell, orders: Iterable[str] = ORDERS) -> dict[str, date]:
+def readings(cell: Cell, orders: Iterable[str] = ("dmy", "mdy")) -> dict[str, date]:
     found = {}
     for order in orders:
         with suppress(BadCell):

@@ -11,10 +11,12 @@ from rapidfuzz.distance import OSA
 
 from invoices.tables import amounts, dates
 from invoices.tables.kinds import Column, Kind, Need, Type
+from invoices.tables.sections import in_sections, with_sections_as_a_column
 from invoices.tables.sheets import TOP_ROWS, Cell, Sheet
 from invoices.tables.spelling import plain, text
 
 _SAMPLE = 200
+_SURE = 0.7  # The least fit of a heading that is more than a loose match.
 _SHORT_FORMS = {
     "amt": "amount",
     "acct": "account",
@@ -46,12 +48,13 @@ class Layout:
 
 
 def layout(kind: Kind, sheet: Sheet) -> Layout | None:
-    filled = ((index, row) for index, row in enumerate(sheet.rows) if any(row))
-    top = list(islice(filled, TOP_ROWS + _SAMPLE))
+    top = _filled_rows(sheet, 0, TOP_ROWS)
     if not top:
         return None
-    start = _headings_end(kind, top[:TOP_ROWS])
-    sample = [row for index, row in top if index >= start][:_SAMPLE]
+    start = _headings_end(kind, top)
+    if start and in_sections([row for _, row in _filled_rows(sheet, start, 3)]):
+        sheet = with_sections_as_a_column(sheet, start)
+    sample = [row for _, row in _filled_rows(sheet, start, _SAMPLE)]
     named = [text(cell) for cell in sheet.rows[start - 1]] if start else []
     rows: list[Sequence[Cell]] = [named, *sample]
     used = (index for row in rows for index, cell in enumerate(row) if cell != "")
@@ -78,18 +81,15 @@ def recognise(kind: Kind, layout: Layout) -> dict[str, str]:
         if score and column.name not in found and heading not in found.values():
             found[column.name] = heading
     _prefer_workings(kind, layout, found)
-    borne_out = {
-        column.name
-        for column in kind.columns
-        if column.name in found and _standing(column, layout.cells(found[column.name])) == 1
-    }
-    for column in kind.lacking(borne_out, Need.REQUIRED):
-        free = [each for each in layout.headings if each not in found.values()]
-        plain_ones = [each for each in free if _plainly_holds(column, each, layout.cells(each))]
-        if len(plain_ones) == 1 and _fit(column, found.get(column.name, "")) < 0.7:
-            found[column.name] = plain_ones[0]
+    for column in kind.needing(Need.REQUIRED):
+        _go_by_contents(kind, layout, column, found)
     idle = kind.idle(set(found))
     return {name: heading for name, heading in found.items() if name not in idle}
+
+
+def _filled_rows(sheet: Sheet, start: int, most: int) -> list[tuple[int, list[Cell]]]:
+    rows = islice(enumerate(sheet.rows), start, None)
+    return list(islice(((index, row) for index, row in rows if any(row)), most))
 
 
 def _headings_end(kind: Kind, top: Sequence[tuple[int, list[Cell]]]) -> int:
@@ -146,7 +146,8 @@ def _fit(column: Column, heading: str) -> float:
             and f" {wording} " in f" {said} "
             and not _ruled_out(column, said, but=wording)
         ):
-            best = max(best, 0.6 - rank / 1000 - len(said) / 100_000)
+            base = 1 if wording in _wordings(column.telling) else 0.6
+            best = max(best, base - rank / 1000 - len(said) / 100_000)
     return best
 
 
@@ -167,7 +168,9 @@ def _standing(column: Column, cells: Sequence[Cell]) -> float:
         case Type.CURRENCY:
             fitting = sum(not amounts.readings(cell) for cell in cells)
         case Type.TEXT:
-            return 1
+            never = column.never_holds
+            barred = sum(bool(re.search(never, str(cell))) for cell in cells) if never else 0
+            return 1 if 2 * barred < len(cells) else doubt
     return 1 if fitting * 2 >= len(cells) else doubt
 
 
@@ -175,10 +178,23 @@ def _prefer_workings(kind: Kind, layout: Layout, found: dict[str, str]) -> None:
     """Drop a loose or empty match where the column can be worked out from others."""
     for column in kind.columns:
         heading = found.get(column.name)
-        if heading and _fit(column, heading) * _standing(column, layout.cells(heading)) < 0.7:
+        if heading and _fit(column, heading) * _standing(column, layout.cells(heading)) < _SURE:
             others = {name for name, each in found.items() if layout.cells(each)} - {column.name}
             if column not in kind.lacking(others, column.need):
                 del found[column.name]
+
+
+def _go_by_contents(kind: Kind, layout: Layout, column: Column, found: dict[str, str]) -> None:
+    """With no sure heading, take the only column that plainly holds dates, or money."""
+    if _fit(column, found.get(column.name, "")) >= _SURE:
+        return
+    if column not in kind.lacking(set(found) - {column.name}, column.need):
+        return
+    taken = {heading for name, heading in found.items() if name != column.name}
+    free = (each for each in layout.headings if each not in taken)
+    plain_ones = [each for each in free if _plainly_holds(column, each, layout.cells(each))]
+    if len(plain_ones) == 1:
+        found[column.name] = plain_ones[0]
 
 
 def _plainly_holds(column: Column, heading: str, cells: Sequence[Cell]) -> bool:
@@ -187,5 +203,6 @@ def _plainly_holds(column: Column, heading: str, cells: Sequence[Cell]) -> bool:
     if column.type is Type.DATE:
         return 2 * sum(map(dates.is_date, cells)) > len(cells)
     if column.type is Type.MONEY and _standing(column, cells) == 1:
-        return any(re.search(r"\d[.,]\d\d(?![\d.,])|[£€$]", str(cell)) for cell in cells)
+        shown = map(str, [heading, *cells])
+        return any(re.search(r"\d[.,]\d\d(?![\d.,])|[£€$]", each) for each in shown)
     return False

@@ -36,10 +36,11 @@ _AMOUNT = Column(
     "netto, montant ht, total ht, ht, bedrag excl btw, excl btw, nettobedrag, base imponible, "
     "importe neto, neto, amount, betrag, montant, bedrag, importe, billing amount, "
     "transaction amount, invoice amount, amount paid, payment amount, ap amount, value, umsatz, "
-    "spend, cost, expenditure, sum",
+    "umsatz ohne soll/haben kz, spend, cost, expenditure, sum",
     unless="vat, tax, gst, mwst, ust, tva, btw, iva, gross, brutto, ttc, balance, saldo, solde, "
     "due, outstanding, open, unit, discount, foreign, debit, credit, centre, center, code, "
     "type, category, date, id, no, budget, running, cumulative",
+    telling="net, net of vat, excl vat, ex vat, exc vat, excluding vat, exclusive of vat, netto",
 )
 _GROSS = Column(
     "gross",
@@ -69,10 +70,12 @@ _ACCOUNT = Column(
     "account name, account description, nominal name, nominal description, expense account, "
     "account full name, distribution account, ledger account, gl account, account, nominal, "
     "expense type, expenses type, expenditure category, expense category, expense description, "
-    "subjective description, subjective, category, expenditure type, "
+    "subjective description, subjective, cost element, category, expenditure type, "
     "kontobezeichnung, sachkonto, aufwandskonto, konto, kategorie, compte, catégorie, "
-    "grootboekrekening, grootboek, rekening, categorie, cuenta contable, cuenta, categoría, split",
+    "grootboekrekening, grootboek, rekening, categorie, cuenta contable, cuenta, categoría, "
+    "split, item split account",
     unless="code, no, id, bank, supplier, vendor, reference, payable, manager, nummer, date",
+    never_holds=r"(?i)^[\d\W]*(?:accounts payable|trade creditors|trade payables)",
 )
 _ACCOUNT_CODE = Column(
     "account_code",
@@ -173,6 +176,8 @@ HISTORY = Kind(
         Working("sort", ("type",), _sorts),
     ),
     finish=_finish,
+    # Not the account: a line that has since been recoded is still the same line.
+    identity=("date", "supplier", "reference", "description", "amount"),
     example={
         "date": "2026-03-31",
         "supplier": "Paper Mill Ltd",

@@ -37,6 +37,8 @@ class Column:
     need: Need
     wordings: str  # Headings separated by commas, the best first. None if it is only worked out.
     unless: str = ""  # Words that rule a heading out, unless it is one of the wordings.
+    telling: str = ""  # Wordings that count in full even inside a longer heading.
+    never_holds: str = ""  # A pattern for values that rule a heading out, if they are common.
     exact: bool = False  # Whether a longer heading that holds a wording is something else.
     credit_sign: int = -1  # What "12.00 CR" means: -1 in a purchase ledger, 1 at a bank.
     max_length: int = 200
@@ -59,6 +61,9 @@ class Kind:
     columns: tuple[Column, ...]
     example: dict[str, str] = field(hash=False)  # The template's headings, and what each holds.
     store: str  # The dotted path of the function that saves the rows, which needs Django.
+    # The columns by which a row is known again in an overlapping file. With none, every row is
+    # handed to `store`, which must then be safe to repeat.
+    identity: tuple[str, ...] = ()
     workings: tuple[Working, ...] = ()
     # Mends a row in place before it is checked, or returns why it is left out.
     finish: Callable[[Values], str | None] | None = None

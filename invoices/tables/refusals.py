@@ -1,7 +1,5 @@
 """Why a file cannot be imported, in words for the person who has it open."""
 
-from collections.abc import Sequence
-
 SHOWN = 5
 
 
@@ -15,10 +13,9 @@ class Refused(Exception):
 class Unsettled(Refused):
     """The file can be read in two ways. The answer goes in `Mapping.answers[topic]`."""
 
-    def __init__(self, problem: str, *, topic: str, choices: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, problem: str, *, topic: str) -> None:
         super().__init__(problem)
         self.topic = topic
-        self.choices = choices
 
 
 class BadCell(ValueError):

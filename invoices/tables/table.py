@@ -149,7 +149,6 @@ def _which_sheet(layouts: Sequence[Layout], fault: str) -> Unsettled:
     return Unsettled(
         f"The sheets {', '.join(map(quoted, names))} {fault}. Choose the one to import.",
         topic=SHEET,
-        choices=[(name, name) for name in names],
     )
 
 

@@ -153,6 +153,17 @@ def test_a_type_column_that_is_not_about_credits_changes_no_sign():
     assert [row["amount"] for row in rows(saved)] == [5, 6, 7]
 
 
+def test_a_report_in_sections_takes_the_supplier_from_above_its_rows():
+    _, bill = rows(
+        "Transaction List by Vendor\n\n,Date,Transaction Type,Num,Account,Split,Amount\nAcme\n"
+        ",01/12/2026,Bill,6,Accounts Payable (A/P),Rent,5.00\n"
+        ",01/13/2026,Bill,7,Accounts Payable (A/P),Rent,50.00\n"
+        ",01/14/2026,Bill Payment (Check),8,Checking,Accounts Payable (A/P),-50.00\n"
+        "Total for Acme,,,,,,0.00\n"
+    )
+    assert (bill["supplier"], bill["account"], bill["amount"]) == ("Acme", "Rent", 50)
+
+
 def test_a_supplier_called_total_is_kept():
     assert len(rows(PLAIN + "2026-03-01,Total,60.00")) == 3
 

@@ -1,0 +1,1 @@
+"""Starting charts of accounts and tax codes, as plain values."""
