@@ -9,8 +9,12 @@ LOOPBACK = "127.0.0.1"
 
 
 def free_port() -> int:
+    """For a minute the system gives it to no one else, but a server can ask for it by number."""
     with socket.create_server((LOOPBACK, 0)) as listener:
-        return int(listener.getsockname()[1])
+        address = listener.getsockname()
+        with socket.create_connection(address):
+            listener.accept()[0].close()  # The side that closes first is left in TIME_WAIT.
+    return int(address[1])
 
 
 def require_free(host: str, port: int) -> None:
