@@ -1,0 +1,1 @@
+"""The purchase register as files: for Xero's and QuickBooks' importers, and as a workbook."""

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from autopilot.api.serializers import BillSerializer, EditSerializer, VerdictSerializer, edited
+from autopilot.verdicts import VERBS
+from invoices import bills
+from invoices.models import Bill
+from tenants.api.base import FirmViewSet
+
+FILTERS = [
+    OpenApiParameter("source", enum=["all"], description="Adds imported and synced bills."),
+    OpenApiParameter("state", enum=Bill.State.values),
+]
+
+
+@extend_schema_view(list=extend_schema(parameters=FILTERS))
+class BillViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet):
+    """Bills as they now stand, with what the checks found."""
+
+    queryset = Bill.objects.none()
+    serializer_class = BillSerializer
+
+    def get_queryset(self) -> QuerySet[Bill]:
+        rows, query = Bill.objects.all(), self.request.query_params
+        if self.action == "list" and query.get("source") != "all":
+            rows = rows.from_documents()
+        if self.action == "list" and "state" in query:
+            rows = rows.filter(state__in=set(query.getlist("state")) & set(Bill.State.values))
+        return rows.select_related("document", "review__decision").prefetch_related("lines")
+
+    @extend_schema(request=EditSerializer)
+    def partial_update(self, request: Request, **route: Any) -> Response:
+        """Corrects and codes a bill. It is `checking` again for a moment afterwards."""
+        bill, changes = self.get_object(), self.validated(EditSerializer)
+        revision = changes.pop("revision", bill.revision)
+        content = edited(bill.content(), changes)
+        bills.edit(bill_id=bill.pk, revision=revision, content=content, by=self.member)
+        return self.retrieve(request)
+
+    @extend_schema(request=VerdictSerializer)
+    @action(detail=True, methods=["post"])
+    def verdict(self, request: Request, **route: Any) -> Response:
+        """409 if the bill is settled or has changed. 422 if it is blocked or cannot be posted."""
+        bill, details = self.get_object(), self.validated(VerdictSerializer)
+        VERBS[details.pop("verdict")](bill=bill, reviewer=self.member, **details)
+        return self.retrieve(request)

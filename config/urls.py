@@ -1,0 +1,23 @@
+"""The routes of a firm's host."""
+
+from django.contrib import admin
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from tenants.admin import admin_login
+from tenants.live import LiveConsumer
+
+APPS = ["tenants", "invoices", "automation", "autopilot"]
+
+urlpatterns = [
+    *(path("", include(f"{app}.urls")) for app in APPS),
+    *(path("api/v1/", include(f"{app}.api.urls")) for app in APPS),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/v1/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("admin/login/", admin_login),
+    path("admin/", admin.site.urls),
+]
+
+socket_patterns = [
+    path("ws/live/", LiveConsumer.as_asgi()),
+]

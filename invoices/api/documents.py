@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from invoices.intake.receiving import receive
+from invoices.models import Document
+from invoices.views.documents import download
+from tenants.api.base import FirmViewSet
+from tenants.models import Ability
+
+
+class UploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
+
+
+class DocumentSerializer(serializers.ModelSerializer[Document]):
+    class Meta:
+        model = Document
+        fields = ["id", "name", "size", "sha256", "state", "reason", "bills", "created_at"]
+
+
+class DocumentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet):
+    """Uploaded files. `state` goes from `received` to `read`, or to `failed` with a reason."""
+
+    queryset = Document.objects.none()
+    serializer_class = DocumentSerializer
+    parser_classes = [MultiPartParser]
+    to_read, to_write = Ability.SEE_DOCUMENTS, Ability.UPLOAD
+
+    def get_queryset(self) -> QuerySet[Document]:
+        return Document.objects.prefetch_related("bills")
+
+    @extend_schema(request=UploadSerializer, responses={202: DocumentSerializer})
+    def create(self, request: Request, **route: Any) -> Response:
+        self.validated(UploadSerializer)
+        files = request.FILES.getlist("file")
+        if len(files) > 1:
+            raise serializers.ValidationError({"file": ["Send one file a request. None was kept."]})
+        document = receive(business=self.business, file=files[0], by=self.member)
+        return Response(DocumentSerializer(document).data, status=202)
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True)
+    def original(self, request: Request, **route: Any) -> FileResponse:
+        """The file, byte for byte as it was received."""
+        return download(self.get_object())

@@ -1,0 +1,1 @@
+"""From a file that someone sent to the bills in it."""

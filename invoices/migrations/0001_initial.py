@@ -1,0 +1,602 @@
+import django.contrib.postgres.fields
+import django.db.models.deletion
+import pgtrigger.compiler
+import pgtrigger.migrations
+from django.db import migrations, models
+
+import invoices.models.documents
+import invoices.models.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("tenants", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Account",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(blank=True, max_length=100)),
+                ("name", models.CharField(max_length=500)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("expense", "Expense"),
+                            ("asset", "Asset"),
+                            ("liability", "Liability"),
+                            ("equity", "Equity"),
+                            ("income", "Income"),
+                            ("bank", "Bank or card"),
+                        ],
+                        default="expense",
+                        max_length=10,
+                    ),
+                ),
+                ("archived", models.BooleanField(default=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["code", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("size", models.BigIntegerField()),
+                ("sha256", models.CharField(blank=True, db_index=True, max_length=64)),
+                (
+                    "original",
+                    models.FileField(
+                        blank=True,
+                        max_length=255,
+                        upload_to=invoices.models.documents.original_path,
+                    ),
+                ),
+                ("media_type", models.CharField(blank=True, max_length=100)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("received", "Reading"), ("read", "Read"), ("failed", "Not read")],
+                        default="received",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Supplier",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("key", models.TextField(editable=False)),
+                ("tax_number", models.TextField(blank=True)),
+                ("country", models.CharField(blank=True, max_length=2)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="merged",
+                        to="invoices.supplier",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Bill",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("document", "Document"),
+                            ("history", "History"),
+                            ("ledger", "Ledger"),
+                        ],
+                        default="document",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("checking", "Checking"),
+                            ("needs_review", "Needs review"),
+                            ("blocked", "Blocked"),
+                            ("approved", "Approved"),
+                            ("publishing", "Publishing"),
+                            ("published", "Published"),
+                            ("publish_failed", "Publish failed"),
+                            ("rejected", "Rejected"),
+                        ],
+                        default="checking",
+                        max_length=20,
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("as_read", models.JSONField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("invoice", "Invoice"),
+                            ("credit_note", "Credit note"),
+                            ("receipt", "Receipt"),
+                            ("other", "Not a bill"),
+                        ],
+                        default="invoice",
+                        max_length=12,
+                    ),
+                ),
+                ("supplier_name", models.TextField(blank=True)),
+                ("supplier_tax_number", models.TextField(blank=True)),
+                ("addressee", models.TextField(blank=True)),
+                ("number", models.TextField(blank=True)),
+                ("number_key", models.TextField(blank=True)),
+                ("date", models.DateField(null=True)),
+                ("other_date", models.DateField(null=True)),
+                ("due_date", models.DateField(null=True)),
+                ("posting_date", models.DateField(null=True)),
+                ("po_number", models.TextField(blank=True)),
+                ("currency", models.TextField(blank=True)),
+                ("exchange_rate", invoices.models.fields.ExactDecimalField(null=True)),
+                ("rate_source", models.TextField(blank=True)),
+                ("net", invoices.models.fields.ExactDecimalField(null=True)),
+                ("tax", invoices.models.fields.ExactDecimalField(null=True)),
+                ("rounding", invoices.models.fields.ExactDecimalField(null=True)),
+                ("total", invoices.models.fields.ExactDecimalField(null=True)),
+                ("paid", invoices.models.fields.ExactDecimalField(null=True)),
+                (
+                    "paid_with",
+                    models.CharField(
+                        choices=[
+                            ("bank", "Bank"),
+                            ("card", "Card"),
+                            ("cash", "Cash"),
+                            ("owner", "The owner's own money"),
+                        ],
+                        max_length=10,
+                        null=True,
+                    ),
+                ),
+                ("reverse_charge", models.BooleanField(default=False)),
+                ("iban", models.TextField(blank=True)),
+                ("bank_code", models.TextField(blank=True)),
+                ("bank_account", models.TextField(blank=True)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="bills",
+                        to="invoices.document",
+                    ),
+                ),
+                (
+                    "supplier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="bills",
+                        to="invoices.supplier",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TaxCode",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(max_length=100)),
+                ("name", models.CharField(max_length=200)),
+                ("rate", invoices.models.fields.ExactDecimalField(help_text="In percent.")),
+                (
+                    "reverse_charge",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The supplier charges no tax, and the business accounts for it.",
+                    ),
+                ),
+                (
+                    "xero_name",
+                    models.CharField(
+                        blank=True,
+                        help_text="For export files, if it differs.",
+                        max_length=200,
+                        verbose_name="name in Xero",
+                    ),
+                ),
+                (
+                    "quickbooks_name",
+                    models.CharField(
+                        blank=True,
+                        help_text="For export files, if it differs.",
+                        max_length=200,
+                        verbose_name="name in QuickBooks",
+                    ),
+                ),
+                ("archived", models.BooleanField(default=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["reverse_charge", "-rate", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="BillLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                ("description", models.TextField(blank=True)),
+                ("net", invoices.models.fields.ExactDecimalField()),
+                ("quantity", invoices.models.fields.ExactDecimalField(null=True)),
+                ("unit_price", invoices.models.fields.ExactDecimalField(null=True)),
+                ("tax_rate", invoices.models.fields.ExactDecimalField(null=True)),
+                ("sku", models.TextField(blank=True)),
+                ("unit", models.TextField(blank=True)),
+                ("po_number", models.TextField(blank=True)),
+                ("is_charge", models.BooleanField(default=False)),
+                ("box", models.JSONField(null=True)),
+                (
+                    "tracking_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(), default=list, size=None
+                    ),
+                ),
+                ("coded_by", models.CharField(max_length=10, null=True)),
+                (
+                    "account",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="invoices.account",
+                    ),
+                ),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lines",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "tax_code",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="invoices.taxcode",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
+        ),
+        migrations.AddField(
+            model_name="account",
+            name="default_tax_code",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="+",
+                to="invoices.taxcode",
+            ),
+        ),
+        migrations.CreateModel(
+            name="TrackingOption",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("category", models.CharField(max_length=100)),
+                ("name", models.CharField(max_length=200)),
+                ("archived", models.BooleanField(default=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["category", "name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="DocumentPage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("width", models.FloatField()),
+                ("height", models.FloatField()),
+                ("source", models.CharField(max_length=10)),
+                ("words", models.JSONField()),
+                (
+                    "picture",
+                    models.FileField(
+                        max_length=255, upload_to=invoices.models.documents.picture_path
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="invoices.document",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("document", "number"), name="document_page")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="LockDate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "date",
+                    models.DateField(help_text="Nothing can be booked on or before this day."),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("business",), name="one_lock_date")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("number", models.PositiveIntegerField()),
+                ("snapshot", models.JSONField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "abstract": False,
+                "constraints": [
+                    models.UniqueConstraint(fields=("bill", "number"), name="bill_revision")
+                ],
+            },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="revision",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update or delete rows from % table', TG_TABLE_NAME;",
+                    hash="832767ad0d0b10ba2655d2d600612475ceaf3688",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_append_only_328e2",
+                    table="invoices_revision",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="supplier",
+            index=models.Index(fields=["business", "key"], name="invoices_su_busines_0a313f_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="supplier",
+            constraint=models.UniqueConstraint(fields=("business", "name"), name="supplier_name"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["business", "state"], name="invoices_bi_busines_59c98f_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(
+                fields=["business", "number_key"], name="invoices_bi_busines_687d29_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bill",
+            index=models.Index(fields=["supplier", "date"], name="invoices_bi_supplie_e9acf5_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="taxcode",
+            constraint=models.UniqueConstraint(fields=("business", "code"), name="tax_code_code"),
+        ),
+        migrations.AddConstraint(
+            model_name="billline",
+            constraint=models.UniqueConstraint(fields=("bill", "position"), name="bill_line"),
+        ),
+        migrations.AddConstraint(
+            model_name="account",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("code", ""), _negated=True),
+                fields=("business", "code"),
+                name="account_code",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="account",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("code", "")), fields=("business", "name"), name="account_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="trackingoption",
+            constraint=models.UniqueConstraint(
+                fields=("business", "category", "name"), name="tracking_option"
+            ),
+        ),
+    ]

@@ -1,0 +1,17 @@
+from invoices.models.bills import Bill, BillLine, Revision
+from invoices.models.chart import Account, LockDate, TaxCode, TrackingOption
+from invoices.models.documents import Document, DocumentPage
+from invoices.models.suppliers import Supplier
+
+__all__ = [
+    "Account",
+    "Bill",
+    "BillLine",
+    "Document",
+    "DocumentPage",
+    "LockDate",
+    "Revision",
+    "Supplier",
+    "TaxCode",
+    "TrackingOption",
+]

@@ -1,0 +1,52 @@
+from django.db import models
+
+from tenants.models import BusinessRecord, Member
+
+
+def original_path(document: "Document", name: str) -> str:
+    return f"{document.business.folder}/originals/{document.sha256}"
+
+
+def picture_path(page: "DocumentPage", name: str) -> str:
+    return f"{page.business.folder}/pages/{page.document_id}-{page.number}.jpg"
+
+
+class Document(BusinessRecord):
+    """A file as it was received. Its bytes are never changed."""
+
+    class State(models.TextChoices):
+        RECEIVED = "received", "Reading"
+        READ = "read"
+        FAILED = "failed", "Not read"
+
+    name = models.CharField(max_length=255)
+    size = models.BigIntegerField()
+    # Both are empty for a file that was refused for its size.
+    sha256 = models.CharField(max_length=64, blank=True, db_index=True)
+    original = models.FileField(upload_to=original_path, max_length=255, blank=True)
+    media_type = models.CharField(max_length=100, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.RECEIVED)
+    reason = models.TextField(blank=True)
+    sender = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class DocumentPage(BusinessRecord):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="pages")
+    number = models.PositiveIntegerField()
+    width = models.FloatField()
+    height = models.FloatField()
+    source = models.CharField(max_length=10)
+    # A list of [text, [page, left, top, right, bottom], confidence].
+    words = models.JSONField()
+    picture = models.FileField(upload_to=picture_path, max_length=255)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["document", "number"], name="document_page")]
+
+    def __str__(self) -> str:
+        return f"page {self.number}"

@@ -1,0 +1,1 @@
+"""Each check is a pure function that returns its findings as data."""

@@ -1,0 +1,18 @@
+// Turns what the server announces into `live:TOPIC` events on the body.
+
+const fire = (topic) => document.body.dispatchEvent(new CustomEvent(`live:${topic}`));
+
+export const socketAt = (path) => new WebSocket(location.origin.replace("http", "ws") + path);
+
+function connect(failures) {
+  const socket = socketAt("/ws/live/");
+  socket.onopen = () => {
+    failures = 0;
+    // Something may have changed between the page's rendering and now.
+    fire("reconnected");
+  };
+  socket.onmessage = ({ data }) => JSON.parse(data).forEach(fire);
+  socket.onclose = () => setTimeout(connect, Math.min(30_000, 500 * 2 ** failures), failures + 1);
+}
+
+connect(0);

@@ -1,0 +1,81 @@
+"""The owner's admin."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from unfold.admin import ModelAdmin
+
+from tenants import audit
+from tenants.models import Business, BusinessRecord
+
+admin.site.unregister([Group, EmailAddress])
+
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """The admin has no sign-in form of its own, which would get round allauth's rate limits."""
+    if request.user.is_authenticated:
+        raise PermissionDenied("Only an owner can change the firm's settings.")
+    return redirect_to_login(request.GET.get("next", reverse("admin:index")))
+
+
+class AuditedAdmin(ModelAdmin):  # type: ignore[misc]
+    """Writes every change to the audit trail. A row's business is fixed once it is saved."""
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Model | None = None) -> list[str]:
+        fixed = ["business"] if hasattr(obj, "business") else []
+        return [*super().get_readonly_fields(request, obj), *fixed]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> Any:
+        """Offers only the row's own business's records, or says whose each one is."""
+        form = super().get_form(request, obj, **kwargs)
+        for field in form.base_fields.values():
+            choices = getattr(field, "queryset", None)
+            if choices is None or not issubclass(choices.model, BusinessRecord):
+                continue
+            if business := getattr(obj, "business", None):
+                field.queryset = choices.filter(business=business)
+            else:
+                field.queryset = choices.select_related("business")
+                field.label_from_instance = lambda record: f"{record} ({record.business})"
+        return form
+
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
+        form.before = audit.values_of(self.get_queryset(request).get(pk=obj.pk)) if change else {}
+        super().save_model(request, obj, form, change)
+
+    def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        action = f"{'changed' if change else 'added'} {self.opts.verbose_name}"
+        after = audit.values_of(form.instance)
+        audit.record(action, form.instance, by=request.member, before=form.before, after=after)
+
+    def delete_model(self, request: Any, obj: Model) -> None:
+        action = f"deleted {self.opts.verbose_name}"
+        audit.record(action, obj, by=request.member, before=audit.values_of(obj))
+        super().delete_model(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for obj in queryset:
+            self.delete_model(request, obj)
+
+
+@admin.register(Business)
+class BusinessAdmin(AuditedAdmin):
+    """Onboarding adds a business, and its own page erases it."""
+
+    list_display = ["name", "country", "currency", "tax_registered", "is_sample"]
+    readonly_fields = ["country", "currency"]
+    search_fields = ["name"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Business | None = None) -> bool:
+        return False

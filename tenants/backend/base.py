@@ -1,0 +1,42 @@
+"""django-tenants' database backend, with the current firm kept by the task, not the connection.
+
+Channels runs every socket's queries on one thread, so they share a connection. A firm remembered
+there would leak from one socket to the next.
+"""
+
+from contextvars import Context, ContextVar
+from typing import Any
+
+from django_tenants.postgresql_backend import base
+
+PUBLIC = base.FakeTenant("public")
+_current: ContextVar[Any] = ContextVar("firm", default=PUBLIC)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):  # type: ignore[misc]
+    search_path_set_schemas: list[str] | None
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # The base class resets the firm, which opening a connection must not do to its caller.
+        Context().run(super().__init__, *args, **kwargs)
+
+    @property
+    def tenant(self) -> Any:
+        return _current.get()
+
+    @tenant.setter
+    def tenant(self, tenant: Any) -> None:
+        _current.set(tenant)
+
+    @property
+    def schema_name(self) -> str:
+        return str(self.tenant.schema_name)
+
+    @schema_name.setter
+    def schema_name(self, name: str) -> None:
+        """It follows from `tenant`, which the base class always sets with it."""
+
+    def _handle_search_path(self, cursor: Any = None) -> None:
+        if self.search_path_set_schemas and self.search_path_set_schemas[0] != self.schema_name:
+            self.search_path_set_schemas = None
+        super()._handle_search_path(cursor)

@@ -1,0 +1,1 @@
+"""The list of firms and their host names, kept in the public schema."""

@@ -1,0 +1,18 @@
+from tenants.models.audit import AuditEvent
+from tenants.models.base import AppendOnly, BusinessManager, BusinessRecord
+from tenants.models.businesses import Business
+from tenants.models.jobs import PendingJob
+from tenants.models.members import Ability, ApiToken, Member, Role
+
+__all__ = [
+    "Ability",
+    "ApiToken",
+    "AppendOnly",
+    "AuditEvent",
+    "Business",
+    "BusinessManager",
+    "BusinessRecord",
+    "Member",
+    "PendingJob",
+    "Role",
+]

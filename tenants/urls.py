@@ -1,0 +1,20 @@
+from allauth.account import urls as allauth_urls
+from django.urls import include, path
+
+from tenants import signin
+from tenants.views import account, businesses, members, trail
+
+urlpatterns = [
+    path("enter/<int:user_id>/<token>/", signin.enter, name="enter"),
+    path("accounts/", include(allauth_urls)),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", account.revoke, name="revoke-token"),
+    path("members/", members.members, name="members"),
+    path("members/invite/", members.invite, name="invite"),
+    path("members/<int:pk>/", members.access, name="access"),
+    path("members/<int:pk>/invite/", members.invite_again, name="invite-again"),
+    path("trail/", trail.trail, name="trail"),
+    path("samples/remove/", businesses.remove_samples, name="remove-samples"),
+    path("b/<slug:business>/trail/", trail.trail, name="trail"),
+    path("b/<slug:business>/erase/", businesses.erase, name="erase"),
+]
