@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.contrib.auth.views import redirect_to_login
@@ -11,9 +12,14 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminPasswordWidget
 
 from tenants import audit
-from tenants.models import Business, BusinessRecord
+from tenants.addresses import check_url
+from tenants.language_model import spent_this_month
+from tenants.models import Business, BusinessRecord, ModelEndpoint
+from tenants.refusals import Refusal
+from tenants.secrets import EncryptedTextField
 
 admin.site.unregister([Group, EmailAddress])
 
@@ -79,3 +85,32 @@ class BusinessAdmin(AuditedAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Business | None = None) -> bool:
         return False
+
+
+class ModelEndpointForm(forms.ModelForm[ModelEndpoint]):
+    def clean_url(self) -> str:
+        url: str = self.cleaned_data["url"]
+        try:
+            check_url(url)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return url
+
+    def clean_key(self) -> str:
+        """The stored key is kept unless it would go to a new address."""
+        same_place = self.cleaned_data.get("url") == self.instance.url
+        return str(self.cleaned_data["key"] or (self.instance.key if same_place else ""))
+
+
+@admin.register(ModelEndpoint)
+class ModelEndpointAdmin(AuditedAdmin):
+    form = ModelEndpointForm
+    formfield_overrides = {EncryptedTextField: {"widget": UnfoldAdminPasswordWidget}}
+    list_display = ["model", "url", "monthly_cap", "spent"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and not ModelEndpoint.objects.exists()
+
+    @admin.display(description="Spent this month")
+    def spent(self, endpoint: ModelEndpoint) -> str:
+        return f"{spent_this_month():.2f}"

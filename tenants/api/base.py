@@ -28,6 +28,7 @@ class FirmViewSet(GenericViewSet[Any]):
     """Checks the token's role, and scopes the view to the URL's business or else to all it sees."""
 
     permission_classes = [IsAuthenticated]
+    pagination_class = Pagination
     lookup_value_converter = "int"
     to_read = Ability.SEE_BOOKS
     to_write = Ability.REVIEW

@@ -1,4 +1,7 @@
+from decimal import Decimal
+
 import django.core.serializers.json
+import django.core.validators
 import django.db.models.deletion
 import pgtrigger.compiler
 import pgtrigger.migrations
@@ -6,6 +9,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import tenants.places
+import tenants.secrets
 
 
 class Migration(migrations.Migration):
@@ -52,6 +56,91 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name_plural": "businesses",
                 "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ModelCall",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("purpose", models.CharField(db_index=True, max_length=100)),
+                ("cost", models.DecimalField(decimal_places=10, max_digits=20)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ModelEndpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "url",
+                    models.CharField(
+                        help_text="Of any OpenAI-compatible API, such as https://api.openai.com/v1. Bills' figures and text will be sent there.",
+                        max_length=500,
+                        verbose_name="address",
+                    ),
+                ),
+                (
+                    "key",
+                    tenants.secrets.EncryptedTextField(
+                        blank=True, help_text="Stored encrypted. Leave empty to keep it."
+                    ),
+                ),
+                (
+                    "model",
+                    models.CharField(
+                        help_text="Words explanations and hypotheses.", max_length=200
+                    ),
+                ),
+                (
+                    "vision_model",
+                    models.CharField(
+                        blank=True,
+                        help_text="If set, it is shown pages that could not be read.",
+                        max_length=200,
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        help_text="For a million tokens.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(Decimal(0))],
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        help_text="For a million tokens.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(Decimal(0))],
+                    ),
+                ),
+                (
+                    "monthly_cap",
+                    models.DecimalField(
+                        decimal_places=2,
+                        default=Decimal(20),
+                        help_text="In the prices' currency. No call is made that could take spending past it.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(Decimal(0))],
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "language model",
+                "verbose_name_plural": "language model",
             },
         ),
         migrations.CreateModel(

@@ -2,6 +2,7 @@ from tenants.models.audit import AuditEvent
 from tenants.models.base import AppendOnly, BusinessManager, BusinessRecord
 from tenants.models.businesses import Business
 from tenants.models.jobs import PendingJob
+from tenants.models.language_model import ModelCall, ModelEndpoint
 from tenants.models.members import Ability, ApiToken, Member, Role
 
 __all__ = [
@@ -13,6 +14,8 @@ __all__ = [
     "BusinessManager",
     "BusinessRecord",
     "Member",
+    "ModelCall",
+    "ModelEndpoint",
     "PendingJob",
     "Role",
 ]
