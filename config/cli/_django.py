@@ -1,0 +1,126 @@
+"""Gives a command a loaded Django and servers to talk to."""
+
+import os
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from typing import NoReturn
+
+import click
+import django
+from django.db import connections
+
+from config.home import Home
+from config.servers import addresses
+from config.servers.errors import CannotStart
+
+WAITING = "Waiting for another ledgerlane command that is using the database"
+
+
+def load_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+
+
+def require_answers() -> None:
+    """Say plainly that a server named in the environment is away, before anything depends on it."""
+    import psycopg
+    import redis
+    from django.conf import settings
+
+    database = connections["default"].get_connection_params()
+    database.setdefault("connect_timeout", 10)
+    try:
+        psycopg.connect(**database).close()
+    except psycopg.Error as error:
+        raise CannotStart(f"PostgreSQL does not answer. Check DATABASE_URL.\n{error}") from error
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=10) as client:
+            client.ping()
+    except redis.RedisError as error:
+        raise CannotStart(f"Redis does not answer. Check REDIS_URL.\n{error}") from error
+
+
+def load_service() -> None:
+    """For a process that keeps running, and so cannot rely on servers started for one command."""
+    if not _find_servers(Home.current()):
+        raise CannotStart(
+            "Set DATABASE_URL and REDIS_URL, or run `ledgerlane up`, which brings its own servers."
+        )
+    load_django()
+
+
+@contextmanager
+def installation(*, migrated: bool = True) -> Iterator[None]:
+    """Load Django on the servers that the environment names, else on those of a running
+    `ledgerlane up`, else on embedded ones that last as long as the block."""
+    home = Home.current()
+    interrupt_on_stop_signals()
+    with ExitStack() as stack:
+        is_embedded = _reach_servers(home, stack)
+        load_django()
+        require_answers()
+        stack.callback(close_connections)
+        if migrated:
+            from config import database
+
+            if is_embedded:
+                database.migrate()
+            elif not database.is_migrated():
+                raise CannotStart("The database is not up to date. Run `ledgerlane migrate`.")
+        yield
+
+
+def close_connections() -> None:
+    """Let go of the pool too, which would complain on finding its server gone."""
+    for connection in connections.all(initialized_only=True):
+        connection.close()
+        connection.close_pool()  # type: ignore[attr-defined]
+
+
+def interrupt_on_stop_signals() -> None:
+    """Treat being told to stop, or a closed terminal, as Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+
+
+def _find_servers(home: Home) -> bool:
+    if site := os.environ.get("LEDGERLANE_URL") or addresses.last_site(home):
+        os.environ["LEDGERLANE_URL"] = site
+    if missing := [name for name in addresses.SERVERS if not os.environ.get(name)]:
+        running = addresses.running_servers(home)
+        if not running:
+            return False
+        os.environ.update({name: running[name] for name in missing})
+    return True
+
+
+class _Taken(Exception):
+    """Another command has the embedded servers, or `ledgerlane up` is starting or stopping."""
+
+
+def _give_way() -> NoReturn:
+    raise _Taken
+
+
+def _reach_servers(home: Home, stack: ExitStack) -> bool:
+    """Returns whether the database is an embedded one that was started for this command."""
+    from config.servers.embedded import start_servers, supervising
+
+    is_embedded = not os.environ.get("DATABASE_URL")
+    attempts = count()
+    while not _find_servers(home):
+        try:
+            supervisor = stack.enter_context(supervising(home, when_taken=_give_way))
+        except _Taken:
+            if next(attempts) == 10:
+                click.echo(WAITING, err=True)
+            time.sleep(0.1)
+        else:
+            start_servers(home, supervisor)
+            return is_embedded
+    return False

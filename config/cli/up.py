@@ -1,0 +1,107 @@
+"""`ledgerlane up`"""
+
+import os
+import time
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+from django.utils.module_loading import import_string
+
+from config.cli._django import (
+    WAITING,
+    close_connections,
+    interrupt_on_stop_signals,
+    load_django,
+    require_answers,
+)
+from config.cli.web import port_option
+from config.home import Home
+from config.servers import addresses
+from config.servers.errors import CannotStart
+from config.servers.gate import closed_gate
+from config.servers.locks import locked
+from config.servers.ports import LOOPBACK, require_free
+
+
+@click.command()
+@click.option("--demo", is_flag=True, help="Add sample businesses, with bills to review.")
+@port_option
+@click.option(
+    "--owner",
+    default="owner@localhost",
+    metavar="EMAIL",
+    show_default=True,
+    help="The owner of the firm that the first run creates.",
+)
+def up(demo: bool, port: int, owner: str) -> None:
+    """Start everything on this machine, and print a sign-in link."""
+    home = Home.current()
+
+    def refuse_second_copy() -> NoReturn:
+        raise CannotStart(
+            f"Ledgerlane is already running at {addresses.last_site(home)}, on the data in "
+            f"{home.path}. `ledgerlane firm link` prints a new sign-in link."
+        )
+
+    interrupt_on_stop_signals()
+    with (
+        suppress(KeyboardInterrupt),
+        locked(home.folder("run") / "up.lock", when_taken=refuse_second_copy),
+    ):
+        _run(home, port=port, owner=owner, demo=demo)
+    click.echo("Stopped")
+
+
+def _run(home: Home, *, port: int, owner: str, demo: bool) -> None:
+    from config.servers.embedded import start_servers, supervising
+
+    site = os.environ.setdefault("LEDGERLANE_URL", f"http://localhost:{port}")
+    with supervising(home, when_taken=lambda: click.echo(WAITING)) as supervisor:
+        # Only now, because a killed copy's web server may have had the port until a moment ago.
+        require_free(LOOPBACK, port)
+        addresses.remember_site(home, site)
+        click.echo(f"Starting Ledgerlane, with its data in {home.path}")
+        start_servers(home, supervisor)
+        link = _prepare(owner=owner, demo=demo)
+        with addresses.published(home):
+            click.echo("Starting the web server, the workers and the scheduler")
+            with closed_gate(home) as gate:
+                supervisor.start(
+                    gate.service("The web server", "web", f"--host={LOOPBACK}", f"--port={port}"),
+                    # Reading runs native code on strangers' files, so it may crash alone.
+                    gate.service("The reading worker", "worker", "read"),
+                    gate.service("The deciding worker", "worker", "decide", "ledger", "browser"),
+                    gate.service("The scheduler", "scheduler"),
+                )
+                click.echo("\nLedgerlane is ready. Sign in with this link, which works once:\n")
+                click.secho(f"    {link}\n", bold=True)
+                click.echo("Press Ctrl-C to stop.")
+            while True:
+                time.sleep(0.2)
+                supervisor.restart_crashed()
+
+
+def _prepare(*, owner: str, demo: bool) -> str:
+    """Get the database ready, and return the owner's sign-in link."""
+    click.echo("Preparing the database")
+    load_django()
+    require_answers()
+    from config import database
+    from config.cli import _firms
+
+    try:
+        database.migrate()
+        if not _firms.all_firms().exists():
+            click.echo(f"Creating your firm, with {owner} as its owner")
+            hosts = [_firms.site_host(), "localhost", LOOPBACK]
+            _firms.add_firm(name="My firm", slug="main", hosts=hosts, owner_email=owner)
+        if demo:
+            add_samples = import_string("config.samples.add_samples")
+
+            click.echo("Adding the sample businesses")
+            with _firms.in_firm(None):
+                add_samples()
+        return _firms.member_link()
+    finally:
+        close_connections()

@@ -1,0 +1,51 @@
+"""`ledgerlane worker`"""
+
+import os
+import signal
+from contextlib import suppress
+
+import click
+import dramatiq
+
+from config.cli._django import interrupt_on_stop_signals, load_service
+from config.servers.gate import wait_at_gate
+
+# In milliseconds: how often an idle worker looks at the clock, and how long running jobs are
+# given to finish when it stops. One that takes longer is started again later.
+TICK = 250
+GRACE = 10_000
+
+
+@click.command()
+@click.argument("queues", metavar="[QUEUE]...", nargs=-1)
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=min(max(os.cpu_count() or 1, 2), 4),
+    envvar="LEDGERLANE_JOBS",
+    show_default="the number of cores, from 2 to 4",
+    help="How many jobs to run at once from each queue.",
+)
+def worker(queues: tuple[str, ...], jobs: int) -> None:
+    """Run the jobs of these queues, or of all: read, decide, ledger and browser."""
+    load_service()
+    from tenants.jobs import Queue
+
+    known = [queue.value for queue in Queue]
+    if unknown := [queue for queue in queues if queue not in known]:
+        raise click.UsageError(f"There is no queue {unknown[0]}. Choose from {', '.join(known)}.")
+    interrupt_on_stop_signals()
+    broker = dramatiq.get_broker()
+    broker.emit_after("process_boot")
+    chosen = set(queues or known)
+    threads = dramatiq.Worker(
+        broker, queues=chosen, worker_timeout=TICK, worker_threads=jobs * len(chosen)
+    )
+    # No queue can take another's threads, and no job waits here while another worker is idle.
+    threads.queue_prefetch = jobs
+    with suppress(KeyboardInterrupt):
+        wait_at_gate()
+        threads.start()
+        while True:
+            signal.pause()
+    threads.stop(timeout=GRACE)
