@@ -45,6 +45,6 @@ ACCOUNTS = Kind(
         ),
         TAX_CODE,
     ),
-    example={"code": "6200", "name": "Stationery", "type": "Expense", "tax_code": ""},
+    template=("code", "name", "type", "tax_code"),
     store="invoices.imports.accounts.store",
 )

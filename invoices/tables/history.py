@@ -178,16 +178,9 @@ HISTORY = Kind(
     finish=_finish,
     # Not the account: a line that has since been recoded is still the same line.
     identity=("date", "supplier", "reference", "description", "amount"),
-    example={
-        "date": "2026-03-31",
-        "supplier": "Paper Mill Ltd",
-        "reference": "INV-1042",
-        "description": "Copier paper",
-        "amount": "120.00",
-        "currency": "GBP",
-        "account": "Stationery",
-        "tax_code": "",
-        "quantity": "10",
-    },
+    template=(
+        *("date", "supplier", "reference", "description", "amount", "currency", "account"),
+        *("tax_code", "quantity"),
+    ),
     store="invoices.imports.history.store",
 )

@@ -1,7 +1,7 @@
 """What an import kind declares. The reader knows no kind by name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -59,7 +59,7 @@ class Kind:
     title: str
     purpose: str
     columns: tuple[Column, ...]
-    example: dict[str, str] = field(hash=False)  # The template's headings, and what each holds.
+    template: tuple[str, ...]  # The headings of the file that is offered for filling in.
     store: str  # The dotted path of the function that saves the rows, which needs Django.
     # The columns by which a row is known again in an overlapping file. With none, every row is
     # handed to `store`, which must then be safe to repeat.

@@ -229,7 +229,7 @@ BANK = Kind(
         common.CREDIT,
     ),
     workings=(common.difference("amount", common.CREDIT, common.DEBIT),),
-    example={},
+    template=(),
     store="",
     skips_undated=True,
 )

@@ -1,0 +1,1 @@
+"""Uploaded tables: previewing them, and storing their rows."""

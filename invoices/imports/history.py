@@ -1,0 +1,164 @@
+"""Stores rows of purchase history as booked bills."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple
+
+from tenants.models import Business, Member
+
+from invoices.bills import MOST_LINES
+from invoices.content import CodedBy
+from invoices.imports.lookups import Accounts, TaxCodes
+from invoices.imports.storing import Stored, copy_rows, counted, reserve_ids
+from invoices.models import Account, Bill, BillLine, Supplier
+from invoices.money import ZERO, rounded
+from invoices.names import name_key, number_key
+from invoices.reading.values import Kind
+from invoices.tables.kinds import Row
+from invoices.tables.refusals import Refused
+from tenants import live
+
+
+class Heading(NamedTuple):
+    """What the rows of one bill share."""
+
+    date: dt.date
+    supplier_id: int | None
+    number: str
+    currency: str
+
+
+class Line(NamedTuple):
+    net: Decimal  # Negative for a credit.
+    description: str
+    quantity: Decimal | None
+    account_id: int | None
+    tax_code_id: int | None
+
+
+def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
+    suppliers, new_suppliers = _suppliers(business, (row.values["supplier"] for row in rows))
+    accounts, tax_codes = Accounts(business), TaxCodes(business)
+    account_for, tax_code_for = cache(accounts.named), cache(tax_codes.id_of)
+    coded = [
+        account_for(name, row.values["account_code"])
+        if (name := row.values["account"] or row.values["account_code"])
+        else None
+        for row in rows
+    ]
+    Account.objects.bulk_create(accounts.new, batch_size=2000)
+
+    bills: dict[Heading, list[Line]] = defaultdict(list)
+    names: dict[Heading, str] = {}
+    for (_, row), account in zip(rows, coded, strict=True):
+        currency = row["currency"] or business.currency
+        heading = Heading(
+            row["date"], suppliers.get(row["supplier"]), row["reference"] or "", currency
+        )
+        names.setdefault(heading, row["supplier"] or "")
+        bills[heading].append(
+            Line(
+                rounded(row["amount"], currency),
+                row["description"] or "",
+                row["quantity"],
+                account.pk if account else None,
+                tax_code_for(row["tax_code"]),
+            )
+        )
+    ids = _extend_earlier_bills(business, bills)
+    _check_lengths(bills, names)
+    new = [heading for heading in bills if heading not in ids]
+    ids |= zip(new, reserve_ids(Bill, len(new)), strict=True)
+    copy_rows(
+        Bill,
+        ["id", *Heading._fields, "number_key", "supplier_name", "kind", "net"],
+        (
+            (ids[each], *each, number_key(each.number), names[each], *_kind_and_net(bills[each]))
+            for each in new
+        ),
+        business_id=business.pk,
+        source=Bill.Source.HISTORY,
+        state=Bill.State.PUBLISHED,
+    )
+    copy_rows(
+        BillLine,
+        ["bill_id", "position", "coded_by", *Line._fields],
+        (line for heading, lines in bills.items() for line in _as_stored(ids[heading], lines)),
+        business_id=business.pk,
+    )
+    live.announce("bills", business.pk)
+    summary = (
+        f"Added {counted(len(rows), 'row')}: {counted(len(new), 'bill')}, "
+        f"{counted(new_suppliers, 'new supplier')} and {counted(len(accounts.new), 'new account')}."
+    )
+    return Stored(len(rows), summary + tax_codes.remark)
+
+
+def _suppliers(business: Business, names: Iterable[str | None]) -> tuple[dict[str, int], int]:
+    """Each name's supplier, and how many of them had to be added."""
+    keys = {name: name_key(name) for name in dict.fromkeys(names) if name}
+    known = Supplier.objects.filter(business=business).order_by("-pk")
+    by_name = {each.name: each for each in known}
+    by_key = {each.key: each for each in known}
+    new = []
+    for name, key in keys.items():
+        if name not in by_name and key not in by_key:
+            by_key[key] = Supplier(business=business, name=name, key=key)
+            new.append(by_key[key])
+    Supplier.objects.bulk_create(new, batch_size=2000)
+    found = {name: by_name.get(name) or by_key[key] for name, key in keys.items()}
+    return {name: each.merged_into_id or each.pk for name, each in found.items()}, len(new)
+
+
+def _extend_earlier_bills(
+    business: Business, bills: dict[Heading, list[Line]]
+) -> dict[Heading, int]:
+    """A bill that an earlier file held only part of takes its old lines into `bills`."""
+    days = [heading.date for heading in bills]
+    earlier = Bill.objects.filter(
+        business=business, source=Bill.Source.HISTORY, date__range=(min(days), max(days))
+    )
+    ids = {
+        heading: pk
+        for pk, *shared in earlier.values_list("pk", *Heading._fields).iterator(20_000)
+        if (heading := Heading(*shared)) in bills
+    }
+    extended = Bill.objects.prefetch_related("lines").in_bulk(ids.values())
+    for heading, pk in ids.items():
+        bill = extended[pk]
+        sign = -1 if bill.kind == Kind.CREDIT_NOTE else 1
+        bills[heading][:0] = [
+            Line(
+                each.net * sign, each.description, each.quantity, each.account_id, each.tax_code_id
+            )
+            for each in bill.lines.all()
+        ]
+        bill.kind, bill.net = _kind_and_net(bills[heading])
+    Bill.objects.bulk_update(extended.values(), ["kind", "net"], batch_size=500)
+    BillLine.objects.filter(bill__in=extended).delete()
+    return ids
+
+
+def _check_lengths(bills: dict[Heading, list[Line]], names: dict[Heading, str]) -> None:
+    for heading, lines in bills.items():
+        if len(lines) > MOST_LINES:
+            raise Refused(
+                f"{len(lines):,} rows for {names[heading] or 'no supplier'} on {heading.date} "
+                f"share a reference, and a bill has a limit of {MOST_LINES:,} lines."
+            )
+
+
+def _kind_and_net(lines: Sequence[Line]) -> tuple[str, Decimal]:
+    net = sum((line.net for line in lines), ZERO)
+    return (Kind.CREDIT_NOTE if net < 0 else Kind.INVOICE).value, abs(net)
+
+
+def _as_stored(bill_id: int, lines: Sequence[Line]) -> Iterator[tuple[Any, ...]]:
+    """A credit note's lines are kept positive, as those read from a document are."""
+    is_credit = _kind_and_net(lines)[0] == Kind.CREDIT_NOTE
+    for position, line in enumerate(lines, 1):
+        coded_by = CodedBy.IMPORT.value if line.account_id else None
+        yield bill_id, position, coded_by, -line.net if is_credit else line.net, *line[1:]
