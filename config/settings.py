@@ -66,6 +66,7 @@ TENANT_APPS = [
     "autopilot",
 ]
 INSTALLED_APPS = list(dict.fromkeys(SHARED_APPS + TENANT_APPS))
+IMPORT_KINDS = "config.import_kinds.KINDS"
 
 # Data
 

@@ -16,3 +16,17 @@ def leave_unread(document_id: int) -> None:
 
     reason = "Reading this file failed several times. Save it again as a PDF, and upload that."
     fail(Document.objects.get(pk=document_id), reason)
+
+
+@job(Queue.DECIDE)
+def run_import(import_id: int) -> None:
+    from invoices.imports import verbs
+
+    verbs.run(import_id)
+
+
+@run_import.on_give_up
+def abandon_import(import_id: int) -> None:
+    from invoices.imports import verbs
+
+    verbs.give_up(import_id)

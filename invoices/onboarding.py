@@ -2,14 +2,14 @@
 
 from django.db import transaction
 from django_scopes import scope
-from tenants.businesses import add_business
-from tenants.models import Business, Member
-from tenants.refusals import Conflict
 
 from invoices.charts.accounts import starting_accounts
 from invoices.charts.tax_codes import NO_TAX, REVERSE_CHARGE, starting_tax_codes
 from invoices.models import Account, TaxCode
 from tenants import audit
+from tenants.businesses import add_business, take_turn
+from tenants.models import Business, Member
+from tenants.refusals import Conflict
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def onboard(business: Business, *, by: Member | None, starting_chart: bool = Tru
 
 @transaction.atomic
 def add_starting_chart(business: Business, *, by: Member | None) -> None:
-    hold_books(business)
+    take_turn(business)
     if Account.objects.filter(business=business).exists():
         raise Conflict(f"{business} already has a chart of accounts.")
     tax_codes = {each.code: each for each in TaxCode.objects.filter(business=business)}
@@ -51,8 +51,3 @@ def add_starting_chart(business: Business, *, by: Member | None) -> None:
         for each in starting_accounts(business.country)
     )
     audit.record("gave a starting chart to", business, by=by, note=f"{len(accounts)} accounts")
-
-
-def hold_books(business: Business) -> None:
-    """Lets one transaction at a time fill a business's books in bulk. Other work goes on."""
-    Business.objects.select_for_update(no_key=True).get(pk=business.pk)

@@ -1,4 +1,4 @@
-"""What this app tells the apps above it. Each passes the id of a bill."""
+"""What this app tells the apps above it. Those about a bill pass its id."""
 
 from tenants.jobs import Topic
 
@@ -8,3 +8,5 @@ bill_needs_checks: Topic[[int]] = Topic()
 bill_edited: Topic[[int]] = Topic()
 bill_published: Topic[[int]] = Topic()
 bill_rejected: Topic[[int]] = Topic()
+# An import has added rows. It passes the name of the kind.
+table_imported: Topic[[str]] = Topic()

@@ -1,12 +1,23 @@
 from django.urls import include, path
 
-from invoices.views import documents
+from invoices.views import documents, imports, onboarding
 
 in_business = [
     path("", documents.documents, name="documents"),
     path("documents/upload/", documents.upload, name="upload"),
     path("documents/<int:pk>/original/", documents.original, name="original"),
     path("documents/<int:pk>/pages/<int:number>/", documents.picture, name="picture"),
+    path("imports/", imports.imports, name="imports"),
+    path("imports/<int:pk>/", imports.detail, name="import"),
+    path("imports/<int:pk>/confirm/", imports.confirm, name="confirm-import"),
+    path("imports/<int:pk>/discard/", imports.discard, name="discard-import"),
+    path("imports/<slug:kind>/upload/", imports.upload, name="upload-import"),
+    path("imports/<slug:kind>/template/", imports.template, name="import-template"),
+    path("setup/", onboarding.setup, name="setup"),
+    path("setup/chart/", onboarding.use_starting_chart, name="starting-chart"),
 ]
 
-urlpatterns = [path("b/<slug:business>/", include(in_business))]
+urlpatterns = [
+    path("businesses/new/", onboarding.new_business, name="onboard"),
+    path("b/<slug:business>/", include(in_business)),
+]

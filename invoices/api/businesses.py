@@ -1,8 +1,8 @@
 from django.db.models import QuerySet
 from rest_framework import mixins, serializers
 
+from invoices.onboarding import onboard
 from tenants.api.base import FirmViewSet
-from tenants.businesses import add_business
 from tenants.models import Ability, Business
 
 
@@ -23,7 +23,7 @@ class BusinessSerializer(serializers.ModelSerializer[Business]):
 class BusinessViewSet(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.CreateModelMixin, FirmViewSet
 ):
-    """The firm's clients, as far as this token may see them."""
+    """The firm's clients, as far as this token may see them. A new one gets a starting chart."""
 
     queryset = Business.objects.none()
     serializer_class = BusinessSerializer
@@ -34,4 +34,4 @@ class BusinessViewSet(
         return self.member.businesses
 
     def perform_create(self, serializer: serializers.BaseSerializer[Business]) -> None:
-        serializer.instance = add_business(Business(**serializer.validated_data), by=self.member)
+        serializer.instance = onboard(Business(**serializer.validated_data), by=self.member)

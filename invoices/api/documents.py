@@ -1,5 +1,6 @@
-from typing import Any
+from typing import Any, cast
 
+from django.core.files import File
 from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
@@ -18,6 +19,14 @@ from tenants.models import Ability
 
 class UploadSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(allow_empty_file=True)
+
+
+def one_file(request: Request) -> File[Any]:
+    UploadSerializer(data=request.data).is_valid(raise_exception=True)
+    files = request.FILES.getlist("file")
+    if len(files) > 1:
+        raise serializers.ValidationError({"file": ["Send one file a request. None was kept."]})
+    return cast("File[Any]", files[0])
 
 
 class DocumentSerializer(serializers.ModelSerializer[Document]):
@@ -39,11 +48,7 @@ class DocumentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmView
 
     @extend_schema(request=UploadSerializer, responses={202: DocumentSerializer})
     def create(self, request: Request, **route: Any) -> Response:
-        self.validated(UploadSerializer)
-        files = request.FILES.getlist("file")
-        if len(files) > 1:
-            raise serializers.ValidationError({"file": ["Send one file a request. None was kept."]})
-        document = receive(business=self.business, file=files[0], by=self.member)
+        document = receive(business=self.business, file=one_file(request), by=self.member)
         return Response(DocumentSerializer(document).data, status=202)
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})

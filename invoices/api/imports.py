@@ -2,16 +2,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from invoices.api.documents import UploadSerializer, one_file
 from rest_framework import mixins, serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from tenants.api.base import FirmViewSet
 
+from invoices.api.documents import UploadSerializer, one_file
 from invoices.imports.verbs import upload
 from invoices.models import Import
 from invoices.views.imports import kind_or_404
+from tenants.api.base import FirmViewSet
 
 
 class ImportSerializer(serializers.ModelSerializer[Import]):

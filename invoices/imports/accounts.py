@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from tenants.models import Business, Member
-
 from invoices.imports.lookups import Accounts, TaxCodes
 from invoices.imports.storing import Stored, counted
 from invoices.models import Account, BillLine
@@ -12,6 +10,7 @@ from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused, quoted
 from invoices.tables.spelling import plain
 from tenants import audit
+from tenants.models import Business, Member
 
 # The first that fits, so "Income tax expense" and "Bank loan (liability)" come out right.
 _KINDS = {

@@ -7,8 +7,6 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from tenants.models import Business, Member
-
 from invoices.bills import MOST_LINES
 from invoices.content import CodedBy
 from invoices.imports.lookups import Accounts, TaxCodes
@@ -20,6 +18,7 @@ from invoices.reading.values import Kind
 from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused
 from tenants import live
+from tenants.models import Business, Member
 
 
 class Heading(NamedTuple):
@@ -74,9 +73,9 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
     ids |= zip(new, reserve_ids(Bill, len(new)), strict=True)
     copy_rows(
         Bill,
-        ["id", *Heading._fields, "number_key", "supplier_name", "kind", "net"],
+        ["id", *Heading._fields, "number_key", "supplier_name", "kind", "net", "total"],
         (
-            (ids[each], *each, number_key(each.number), names[each], *_kind_and_net(bills[each]))
+            (ids[each], *each, number_key(each.number), names[each], *_sums(business, bills[each]))
             for each in new
         ),
         business_id=business.pk,
@@ -136,8 +135,8 @@ def _extend_earlier_bills(
             )
             for each in bill.lines.all()
         ]
-        bill.kind, bill.net = _kind_and_net(bills[heading])
-    Bill.objects.bulk_update(extended.values(), ["kind", "net"], batch_size=500)
+        bill.kind, bill.net, bill.total = _sums(business, bills[heading])
+    Bill.objects.bulk_update(extended.values(), ["kind", "net", "total"], batch_size=500)
     BillLine.objects.filter(bill__in=extended).delete()
     return ids
 
@@ -151,14 +150,16 @@ def _check_lengths(bills: dict[Heading, list[Line]], names: dict[Heading, str]) 
             )
 
 
-def _kind_and_net(lines: Sequence[Line]) -> tuple[str, Decimal]:
+def _sums(business: Business, lines: Sequence[Line]) -> tuple[str, Decimal, Decimal | None]:
+    """The kind, net and total. History leaves out reclaimed tax, so the total may be unknown."""
     net = sum((line.net for line in lines), ZERO)
-    return (Kind.CREDIT_NOTE if net < 0 else Kind.INVOICE).value, abs(net)
+    kind = Kind.CREDIT_NOTE if net < 0 else Kind.INVOICE
+    return kind.value, abs(net), None if business.reclaims_tax else abs(net)
 
 
 def _as_stored(bill_id: int, lines: Sequence[Line]) -> Iterator[tuple[Any, ...]]:
     """A credit note's lines are kept positive, as those read from a document are."""
-    is_credit = _kind_and_net(lines)[0] == Kind.CREDIT_NOTE
+    is_credit = sum(line.net for line in lines) < 0
     for position, line in enumerate(lines, 1):
         coded_by = CodedBy.IMPORT.value if line.account_id else None
         yield bill_id, position, coded_by, -line.net if is_credit else line.net, *line[1:]

@@ -2,12 +2,11 @@
 
 import re
 
-from tenants.models import Business
-
 from invoices.charts.accounts import starting_accounts
 from invoices.charts.tax_codes import starting_tax_codes
 from invoices.models import Account, TaxCode
 from invoices.tables.refusals import quoted
+from tenants.models import Business
 
 _CODE_AND_NAME = re.compile(r"(\d{3,10})(?: [-–·:] | )(.+)|(.+) \((\d{3,10})\)")
 

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 from django.db import connection
 from django.db.models import Model
-from tenants.models import Business, Member
 
 from invoices.tables.kinds import Row
+from tenants.models import Business, Member
 
 
 @dataclass(frozen=True)

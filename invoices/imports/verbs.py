@@ -9,19 +9,20 @@ from uuid import UUID
 from django.core.files import File
 from django.db import transaction
 from django.utils.module_loading import import_string
-from tenants.models import Business, Member
-from tenants.refusals import Conflict
 
+from invoices import topics
 from invoices.imports.storing import Store, Stored, copy_rows, counted
 from invoices.jobs import run_import
 from invoices.models import Import, ImportedRow
-from invoices.onboarding import hold_books
 from invoices.tables.fingerprints import fingerprints
 from invoices.tables.kinds import Kind, Row
 from invoices.tables.refusals import Refused
 from invoices.tables.sheets import check_size
 from invoices.tables.table import Mapping, Source, Table, open_file, read_mapped
 from tenants import audit, live
+from tenants.businesses import take_turn
+from tenants.models import Business, Member
+from tenants.refusals import Conflict
 
 
 @transaction.atomic
@@ -37,7 +38,7 @@ def upload(
     except Refused as refusal:
         _fail(table, str(refusal))
         return table
-    table.sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    table.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     table.original.save(name, file)
     if not preview:
         run_import.enqueue(business, table.pk)
@@ -106,6 +107,7 @@ def new_rows(table: Import, rows: Sequence[Row]) -> dict[UUID, Row]:
 
 @transaction.atomic
 def run(import_id: int) -> None:
+    take_turn(Import.objects.get(pk=import_id).business)
     table = _lock(import_id)
     if table.state != Import.State.IMPORTING:
         return
@@ -125,6 +127,8 @@ def run(import_id: int) -> None:
     table.save()
     note = f"{table.declared.title}. {table.summary}"
     audit.record("imported", table, by=table.sender, note=note)
+    if stored.rows:
+        topics.table_imported.post(table.business, table.kind)
     live.announce("imports", table.business_id)
 
 
@@ -137,7 +141,6 @@ def give_up(import_id: int) -> None:
 
 @transaction.atomic
 def _store(table: Import, rows: Sequence[Row]) -> Stored:
-    hold_books(table.business)
     fresh = new_rows(table, rows)
     if not fresh:
         return Stored(0, "Nothing new.")

@@ -2,9 +2,9 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.module_loading import import_string
-from tenants.models import BusinessRecord, Member
 
 from invoices.tables.kinds import Kind
+from tenants.models import BusinessRecord, Member
 
 
 def import_kinds() -> dict[str, Kind]:

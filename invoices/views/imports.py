@@ -4,10 +4,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
-from tenants.access import MemberRequest, requires
-from tenants.models import Ability, Business
-from tenants.pages import page_of
-from tenants.refusals import Refusal
 
 from invoices.imports import verbs
 from invoices.imports.forms import mapping_in
@@ -15,6 +11,10 @@ from invoices.imports.previews import preview
 from invoices.models import Account, Import
 from invoices.models.imports import import_kinds
 from invoices.tables.kinds import Kind
+from tenants.access import MemberRequest, requires
+from tenants.models import Ability, Business
+from tenants.pages import page_of
+from tenants.refusals import Refusal
 
 
 def kind_or_404(name: str) -> Kind:
@@ -26,7 +26,12 @@ def kind_or_404(name: str) -> Kind:
 @requires(Ability.SEE_BOOKS)
 def imports(request: MemberRequest, business: Business) -> HttpResponse:
     rows = Import.objects.select_related("business").order_by("-pk")
-    context = {"business": business, "kinds": import_kinds(), "has_accounts": Account.objects.exists(), "page": page_of(request, rows)}
+    context = {
+        "business": business,
+        "kinds": import_kinds(),
+        "has_accounts": Account.objects.exists(),
+        "page": page_of(request, rows),
+    }
     return render(request, "invoices/imports.html", context)
 
 

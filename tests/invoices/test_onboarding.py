@@ -17,7 +17,7 @@ def test_a_business_added_through_the_api_has_its_countrys_chart(api):
 @pytest.mark.parametrize(("registered", "rate"), [("on", 10), ("", 0)])
 def test_the_flow_goes_from_the_details_to_the_chart_to_the_history(web, registered, rate):
     details = {"name": "Café Koala", "country": "AU", "tax_registered": registered}
-    assert "Use a starting chart" in web.post(reverse("new-business"), details, follow=True).text
+    assert "Use a starting chart" in web.post(reverse("onboard"), details, follow=True).text
     page = web.post(reverse("starting-chart", args=["cafe-koala"]), follow=True)
     assert "Import its purchase history" in page.text
     business = Business.objects.get(slug="cafe-koala", currency="AUD")
@@ -27,7 +27,7 @@ def test_the_flow_goes_from_the_details_to_the_chart_to_the_history(web, registe
 
 def test_two_businesses_may_share_a_name(web):
     for _ in range(2):
-        web.post(reverse("new-business"), {"name": "Twin", "country": "GB"})
+        web.post(reverse("onboard"), {"name": "Twin", "country": "GB"})
     assert {each.slug for each in Business.objects.all()} == {"twin", "twin-2"}
 
 

@@ -48,7 +48,7 @@ def test_rows_that_share_a_date_supplier_and_reference_are_one_booked_bill(busin
     bill = Bill.objects.get(number="A-1")
     assert (bill.source, bill.state, bill.net) == ("history", "published", 120)
     assert lines(bill) == [("Paper", 100, "Stock"), ("Ink", 20, "Advertising")]
-    assert bill.content().lines[0].tax_code_id == bill.lines.first().tax_code.pk
+    assert bill.lines.first().tax_code.code == "S"
     assert AuditEvent.objects.filter(action="imported", subject_id=table.pk).exists()
 
 
@@ -118,7 +118,10 @@ def test_a_job_that_runs_twice_stores_once(business):
 
 def test_an_unknown_tax_code_is_left_blank_and_reported(started):
     table = imported(started, HEAD + PAPER.replace("20%", "T1") + INK.replace(",\n", ",X9\n"))
-    assert [line.tax_code and line.tax_code.code for line in BillLine.objects.all()] == ["STD", None]
+    assert [line.tax_code and line.tax_code.code for line in BillLine.objects.all()] == [
+        "STD",
+        None,
+    ]
     assert "“X9”" in table.summary
 
 
@@ -128,12 +131,17 @@ def test_history_is_not_booked_to_a_starting_account_that_only_shares_its_code(s
 
 
 def test_a_chart_adds_accounts_and_brings_others_up_to_date(started):
-    chart = "*Code,*Name,*Type,*Tax Code\n090,Current,Bank,No VAT\n710,Vans,Fixed Asset,Exempt Expenses\n"
+    chart = "*Code,*Name,*Type,*Tax Code\n090,Current,Bank,No VAT\n"
+    chart += "710,Vans,Fixed Asset,Exempt Expenses\n"
     assert imported(started, chart, "accounts").added == 2
     assert imported(started, chart, "accounts").added == 0
     assert imported(started, chart.replace("Vans", "Lorries"), "accounts").added == 1
     account = Account.objects.get(code="710")
-    assert (account.name, account.kind, account.default_tax_code.code) == ("Lorries", "asset", "EXEMPT")
+    assert (account.name, account.kind, account.default_tax_code.code) == (
+        "Lorries",
+        "asset",
+        "EXEMPT",
+    )
     assert AuditEvent.objects.get(action="changed account").changes == [["name", "Vans", "Lorries"]]
 
 
