@@ -36,6 +36,8 @@ $(UV):
 	$(PYTHON) -m venv .tools
 	.tools/bin/pip install --quiet uv
 
-.venv/.installed: pyproject.toml | $(UV)
-	$(UV) sync --system-certs --python .tools/bin/python
+# Compiled now, because Python may be set not to keep bytecode, and then starts four times slower.
+.venv/.installed: pyproject.toml Makefile | $(UV)
+	$(UV) sync --system-certs --python .tools/bin/python --compile-bytecode
+	@$(BIN)/python -m compileall -q $(dir $(wildcard */__init__.py))
 	@touch $@

@@ -109,6 +109,7 @@ DRAMATIQ_BROKER = {
         "django_dramatiq.middleware.DbConnectionsMiddleware",
     ],
 }
+DRAMATIQ_CRONTAB = {"REDIS_URL": REDIS_URL}
 
 # Web
 

@@ -1,5 +1,6 @@
 """Gives a command a loaded Django and servers to talk to."""
 
+import gc
 import os
 import signal
 import time
@@ -21,7 +22,11 @@ WAITING = "Waiting for another ledgerlane command that is using the database"
 
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # Nothing that is imported is garbage, and looking for some takes a third of the time.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
 
 
 def require_answers() -> None:
