@@ -9,8 +9,6 @@ from tests.services import serving
 @pytest.mark.parametrize(
     "address",
     [
-        ,
-    ],
         "127.0.0.1",
         "10.1.2.3",
         "172.16.0.1",
