@@ -1,0 +1,24 @@
+"""The sample businesses' cases, in the order in which they happen."""
+
+from django.db import transaction
+from django.utils import timezone
+from django_scopes import scope
+
+from invoices import samples as invoices
+from tenants.models import Business
+
+CASES = [
+    invoices.everyday_bills,
+    invoices.awkward_documents,
+]
+
+
+@transaction.atomic
+def add_samples() -> None:
+    """Does nothing if the firm already has them."""
+    if Business.objects.filter(is_sample=True).exists():
+        return
+    samples = invoices.Samples.create(today=timezone.localdate())
+    with scope(business=samples.businesses):
+        for case in CASES:
+            case(samples)
