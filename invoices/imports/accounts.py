@@ -61,7 +61,8 @@ def _account(accounts: Accounts, code: str, name: str, by: Member | None) -> Acc
         accounts.remember(found)
         found = None
     namesake = accounts.by_name.get(name.casefold())
-    if not found and namesake and not (code and namesake.code):
+    if not found and namesake and (not (code and namesake.code) or accounts.is_starting(namesake)):
+        accounts.by_code.pop(namesake.code.casefold(), None)
         found = namesake
     return found or accounts.add(code, name)
 

@@ -53,7 +53,13 @@ class MappingForm(forms.Form):
         return [self[COLUMN + name] for name in names if name not in self.mapping.columns]
 
     def answers(self) -> list[forms.BoundField]:
-        return [each for each in self if each.name.startswith(ANSWER)]
+        """What is asked, what has been answered, and the choice of sheet."""
+        topics = {SHEET, *self.mapping.answers, self.question.topic if self.question else ""}
+        return [each for each in self if each.name in {ANSWER + topic for topic in topics}]
+
+    def seldom_answers(self) -> list[forms.BoundField]:
+        shown = self.answers()
+        return [each for each in self if each.name.startswith(ANSWER) and each not in shown]
 
     def _questions(
         self, asked: Unsettled | None
@@ -64,8 +70,8 @@ class MappingForm(forms.Form):
         for column in self.source.kind.columns:
             heading = self.mapping.columns.get(column.name)
             is_asked = asked is not None and asked.topic == column.name
-            first = ("", "Choose one" if is_asked else "As the file or the country says")
+            first = ("", "Choose one" if is_asked else "Automatic")
             if heading and column.type is Type.DATE:
-                yield column.name, f"Dates in “{heading}”", [first, *dates.ORDERS.items()]
+                yield column.name, f"{column.label} order", [first, *dates.ORDERS.items()]
             elif heading and (is_asked or column.name in self.mapping.answers):
                 yield column.name, f"Numbers in “{heading}”", [first, *amounts.MARKS.items()]

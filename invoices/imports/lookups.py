@@ -63,10 +63,15 @@ class Accounts:
         self.remember(self.new[-1])
         return self.new[-1]
 
+    def is_starting(self, account: Account) -> bool:
+        return (account.code, account.name) in self.starting
+
     def only_shares_a_code(self, account: Account, name: str) -> bool:
         """The starting chart's 6200 is not the 6200 of the business's own ledger."""
-        is_starting = (account.code, account.name) in self.starting
-        return is_starting and name.casefold() not in (account.name.casefold(), account.code)
+        return self.is_starting(account) and name.casefold() not in (
+            account.name.casefold(),
+            account.code,
+        )
 
     def named(self, name: str, code: str | None) -> Account:
         """The account that a booked line names, which is added if it is not there."""

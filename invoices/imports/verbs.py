@@ -1,6 +1,7 @@
 """An import's life: uploaded, perhaps previewed and confirmed, then run whole or not at all."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -114,15 +115,13 @@ def run(import_id: int) -> None:
     try:
         source = source_of(table)
         mapping = mapping_for(table, source)
-        rows = read(table, source, mapping).rows
-        stored = _store(table, rows)
+        found = read(table, source, mapping)
+        stored = _store(table, found.rows)
     except Refused as refusal:
         _fail(table, str(refusal))
         return
-    repeated = len(rows) - stored.rows
-    notes = [stored.summary, f"{counted(repeated, 'row')} already here." if repeated else ""]
-    table.state, table.summary = Import.State.DONE, " ".join(notes).strip()
-    table.rows, table.added = len(rows), stored.rows
+    table.state, table.summary = Import.State.DONE, _summary(found, stored)
+    table.rows, table.added = len(found.rows), stored.rows
     table.mapping, table.signature = asdict(mapping), source.signature
     table.save()
     note = f"{table.declared.title}. {table.summary}"
@@ -149,6 +148,15 @@ def _store(table: Import, rows: Sequence[Row]) -> Stored:
         copy_rows(ImportedRow, ["fingerprint"], marks, business_id=table.business_id)
     store: Store = import_string(table.declared.store)
     return store(business=table.business, rows=list(fresh.values()), by=table.sender)
+
+
+def _summary(found: Table, stored: Stored) -> str:
+    notes = [stored.summary]
+    if repeated := len(found.rows) - stored.rows:
+        notes.append(f"{counted(repeated, 'row')} already here.")
+    if reasons := Counter(why for _, why in found.skipped).most_common(5):
+        notes.append(f"Left out: {'; '.join(f'{count:,} × {why}' for why, count in reasons)}.")
+    return " ".join(notes)
 
 
 def _lock(import_id: int) -> Import:

@@ -21,7 +21,7 @@ ACCOUNTS = Kind(
             "código de cuenta, código, cuenta, número, nominal",
             unless="tax, vat, gst, tva, btw, iva, bank, report, reporting, sort, parent, currency, "
             "name, nom, libellé, intitulé, nombre, type, tipo",
-            max_length=50,
+            max_length=100,
         ),
         Column(
             "name",

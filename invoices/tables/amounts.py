@@ -10,15 +10,14 @@ from babel.numbers import get_decimal_symbol, list_currencies
 
 from invoices.tables.refusals import BadCell
 from invoices.tables.sheets import Cell
-from invoices.tables.spelling import locale_of, plain, text
+from invoices.tables.spelling import locale_of, mended, plain, text
 
 MARKS = {".": "Decimal point: 1,234.56", ",": "Decimal comma: 1.234,56"}
 LARGEST = Decimal(10) ** 12
 
 _SIGNS = {"£": "GBP", "€": "EUR", "₹": "INR", "US$": "USD", "A$": "AUD", "NZ$": "NZD", "C$": "CAD"}
 _NAMES = {"EURO": "EUR", "EUROS": "EUR", "STERLING": "GBP", "POUND STERLING": "GBP"}
-# After the signs: what a pound sign becomes when an old export is opened in another encoding.
-_UNIT = r"[A-Z]{1,2}\$|Â?[£€$¥₹]|[œú\ufffd]|(?i:kr|zł|kč|ft|lei|fr)\.?|R(?= ?\d)"
+_UNIT = r"[A-Z]{1,2}\$|[£€$¥₹]|(?i:kr|zł|kč|ft|lei|fr)\.?|R(?= ?\d)"
 _AROUND = re.compile(rf"{_UNIT}|[A-Za-z]{{2,}}\.?|\S")
 _PARTS = re.compile(
     r"(\D*?)([.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d{1,2})?)(?:[.,]-{0,2}(?!\S))?(\D*)"
@@ -37,7 +36,7 @@ _NIL = re.compile(rf"(?:{_UNIT})? ?[-–—] ?(?:{_UNIT})?")
 def parse(cell: Cell, mark: str, credit_sign: int = -1) -> Decimal:
     if isinstance(cell, str) and _SIMPLE[mark].fullmatch(cell):
         return Decimal(cell.replace(",", "."))
-    number = cell if isinstance(cell, Decimal) else _from_text(text(cell), mark, credit_sign)
+    number = cell if isinstance(cell, Decimal) else _from_text(mended(cell), mark, credit_sign)
     if abs(number) >= LARGEST:
         raise BadCell("is too large")
     return number
@@ -67,7 +66,7 @@ def currency(cell: Cell) -> str:
 def currency_in(words: str) -> str | None:
     """The currency that an amount or its heading names. A bare dollar sign names none."""
     for unit in re.findall(r"[A-Z]{1,2}\$|[£€₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])", words):
-        if unit in _SIGNS or unit in _currencies():
+        if unit in _SIGNS or (unit in _currencies() and unit not in ("ALL", "TOP")):
             return _SIGNS.get(unit, unit)
     return None
 

@@ -20,6 +20,8 @@ _TOTAL = (
 )
 IS_TOTAL = re.compile(_TOTAL).fullmatch
 _NAMES_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b").search
+_HEADINGS = "the headings again"
+_MADE_UP = re.compile(r"Column \d+|(?:\w+ s|S)ection|.* \(\d+\)").fullmatch
 _COMPANY = re.compile(r"^total (?!for ).* (?:ltd|limited|plc|inc|llc|gmbh|sa|sas|bv)$").search
 _LONE_SEPARATORS = re.compile(r"\d.*[;\t|,].*[;\t|,].*\d[.,]\d\d\b").search
 
@@ -44,9 +46,13 @@ def body(kind: Kind, layout: Layout, columns: dict[str, str], *, name_sheet: boo
         figures=indexes(Type.MONEY, Type.NUMBER),
         skips_undated=kind.skips_undated,
     )
+    named = [at for at in indexes(*Type) if not _MADE_UP(layout.headings[at])]
     result = Body([], [], [])
     for place, row in _filled_rows(layout, sorter.figures, name_sheet):
-        if why := sorter.why_not_an_entry(row):
+        why = sorter.why_not_an_entry(row)
+        if why == _HEADINGS and any(plain(str(row[at])) != sorter.headings[at] for at in named):
+            raise Refused(f"{place} starts a table with other headings. Put it in its own file.")
+        if why:
             result.skipped.append((place, why))
         else:
             result.places.append(place)
@@ -67,13 +73,18 @@ def _filled_rows(
             continue
         place = f"{prefix} {index + 1}"
         # An unquoted separator pushes cells along, and would turn 1,234.00 into 1.
-        split = len(row) > usual and any(str(row[at + 1])[:1].isdigit() for at in figures)
-        if split or (len(row) > headed and any(row[headed:]) and row.count("") < len(row) - 1):
+        spills = len(row) > headed and any(row[headed:]) and row.count("") < len(row) - 1
+        odd = len(row) > usual
+        if (spills and odd) or ((spills or odd) and _splits_a_figure(row, figures)):
             raise Refused(
                 f"{place} has more cells than there are headings. "
                 "Put quotation marks around any value that holds the separator."
             )
         yield place, row if len(row) >= width else row + [""] * (width - len(row))
+
+
+def _splits_a_figure(row: list[Cell], figures: Sequence[int]) -> bool:
+    return any(str(cell)[:1].isdigit() for at in figures for cell in row[at + 1 : at + 2])
 
 
 @dataclass(frozen=True)
@@ -93,7 +104,7 @@ class _Sorter:
             sum(plain(str(cell)) == each for cell, each in zip(row, self.headings, strict=False))
             > 1
         ):
-            return "the headings again"
+            return _HEADINGS
         has_figure = any(amounts.readings(row[index]) for index in self.figures)
         if self._is_total(words, has_figure) or self._total_for_a_date(row):
             return "a total"

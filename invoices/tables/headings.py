@@ -13,7 +13,7 @@ from invoices.tables import amounts, dates
 from invoices.tables.kinds import Column, Kind, Need, Type
 from invoices.tables.sections import in_sections, with_sections_as_a_column
 from invoices.tables.sheets import TOP_ROWS, Cell, Sheet
-from invoices.tables.spelling import plain, text
+from invoices.tables.spelling import mended, plain, text
 
 _SAMPLE = 200
 _SURE = 0.7  # The least fit of a heading that is more than a loose match.
@@ -119,7 +119,7 @@ def _is_value(cell: Cell) -> bool:
 
 @lru_cache(maxsize=4096)
 def _wording(heading: str) -> str:
-    words = plain(heading.replace("œ", "").replace("Â£", "")).split()
+    words = plain(mended(heading)).split()
     return _UNITS.sub("", " ".join(_SHORT_FORMS.get(word, word) for word in words))
 
 

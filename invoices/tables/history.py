@@ -20,7 +20,7 @@ _REFERENCE = Column(
     "invoice, rechnung, facture, factuur, factura, no",
     unless="supplier, vendor, account, nominal, vat, card, line, order, po, date, amount, total, "
     "company, charity, registration, seq, phone, contract, value, due",
-    max_length=100,
+    max_length=255,
 )
 _AMOUNT = Column(
     "amount",
@@ -86,7 +86,7 @@ _ACCOUNT_CODE = Column(
     "expenditure code, subjective code, category code, account no, kontonummer, "
     "numéro de compte, grootboeknummer, código de cuenta",
     unless="bank, supplier, vendor",
-    max_length=50,
+    max_length=100,
 )
 _TYPE = Column(
     "type",

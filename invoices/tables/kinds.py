@@ -41,7 +41,7 @@ class Column:
     never_holds: str = ""  # A pattern for values that rule a heading out, if they are common.
     exact: bool = False  # Whether a longer heading that holds a wording is something else.
     credit_sign: int = -1  # What "12.00 CR" means: -1 in a purchase ledger, 1 at a bank.
-    max_length: int = 200
+    max_length: int = 500
 
 
 @dataclass(frozen=True)

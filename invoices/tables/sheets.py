@@ -12,7 +12,6 @@ from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
 
-from bs4 import UnicodeDammit
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -66,6 +65,8 @@ def check_rows(count: int) -> None:
 
 
 def _delimited(data: bytes) -> Sheet:
+    from bs4 import UnicodeDammit  # Slow to load, and most processes never read a table.
+
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
     text = (decoded or "").rstrip("\x1a\x00")
     if not text or "\x00" in text:

@@ -9,6 +9,8 @@ from babel import Locale, UnknownLocaleError
 from invoices.tables.sheets import Cell
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad"))
+# What a pound sign becomes when an export is opened in the wrong encoding.
+_GARBLED_POUND = re.compile(r"Ã‚Â£|Â£|¬£|┬ú|ï¿½|\ufffd|(?<![^\W\d])[œúŁ?](?=[-\d)])")
 _JOINED = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z])(?=\d)")
 
 
@@ -21,6 +23,11 @@ def text(cell: Cell) -> str:
     return " ".join(words.split())
 
 
+def mended(cell: Cell) -> str:
+    """An amount or its heading, with its pound sign back."""
+    return _GARBLED_POUND.sub("£", text(cell))
+
+
 def folded(words: str) -> str:
     """In lower case, without accents."""
     return unicodedata.normalize("NFKD", words.casefold()).encode("ascii", "ignore").decode()
@@ -28,7 +35,9 @@ def folded(words: str) -> str:
 
 def plain(heading: str) -> str:
     """`*InvoiceNo. (£)` is `invoice no`."""
-    spaced = re.sub(r"[\W_]+", " ", _JOINED.sub(" ", heading).replace("#", " no "))
+    spaced = re.sub(
+        r"[\W_]+", " ", _JOINED.sub(" ", heading).replace("#", " no ").replace("%", " rate ")
+    )
     return " ".join(folded(spaced).split())
 
 

@@ -43,8 +43,10 @@ def started(firm):
 
 
 def test_rows_that_share_a_date_supplier_and_reference_are_one_booked_bill(business):
-    table = imported(business, HEAD + FARE + PAPER + INK.replace("-120", "20"))
-    assert table.summary == "Added 3 rows: 2 bills, 2 new suppliers and 1 new account."
+    table = imported(business, HEAD + FARE + PAPER + INK.replace("-120", "20") + "Total,,,,129.50")
+    assert table.summary == (
+        "Added 3 rows: 2 bills, 2 new suppliers and 1 new account. Left out: 1 × a total."
+    )
     bill = Bill.objects.get(number="A-1")
     assert (bill.source, bill.state, bill.net) == ("history", "published", 120)
     assert lines(bill) == [("Paper", 100, "Stock"), ("Ink", 20, "Advertising")]
@@ -151,6 +153,12 @@ def test_a_chart_does_not_rename_a_starting_account_that_has_bills(started):
     assert BillLine.objects.get().account.name == "Rent"
     names = Account.objects.filter(code__in=["6100", "6120"]).values_list("name", flat=True)
     assert list(names) == ["Wine", "Cheese"]
+
+
+def test_a_starting_account_takes_the_code_that_the_business_has_for_it(started):
+    imported(started, "code,name\n469,Rent\n6100,Wine", "accounts")
+    assert Account.objects.get(name="Rent").code == "469"
+    assert Account.objects.get(code="6100").name == "Wine"
 
 
 def test_a_chart_with_one_code_for_two_accounts_is_refused(business):

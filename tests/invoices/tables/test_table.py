@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from invoices.tables import common_columns as common
 from invoices.tables import sheets
@@ -51,6 +54,9 @@ def workbook(**tabs):
         PLAIN.encode("utf-16"),
         PLAIN.replace("\n", "\r").encode("cp1252"),
         PLAIN.replace(",", "\t"),
+        PLAIN.replace("0\n", "0,a note with no heading\n"),
+        PLAIN.replace("1234", "Â£1234").replace("45.1", "ï¿½45.1").replace("amount", "Net(œ)"),
+        PLAIN.replace("amount", "Total,VAT %").replace("0\n", "0,20\n"),
         "Spend by supplier,,\nPrinted:,01/04/2026,\n\n" + PLAIN + ",,\nTotal,,1189.40\nPage 1\n",
         PLAIN + ",,1189.40\n",
         PLAIN + "2026-02-28,Total,1189.40\n",
@@ -129,6 +135,8 @@ def test_what_nothing_settles_is_asked_and_the_answer_is_used(row, country, topi
         (PLAIN + "2026-03-01,Acme,about 5", "Row 4: “about 5” is not a number"),
         (PLAIN + "2026-03-01,Acme,", "Row 4: the net amount is missing"),
         (PLAIN + "2026-03-01,Acme,1,234.00", "Row 4 has more cells"),
+        (PLAIN + "date,supplier,VAT\n2026-03-01,Acme,1.00", "Row 4 starts a table with other"),
+        ("date,amount\n2026-01-01,1,50\n2026-01-02,2,50", "Row 2 has more cells"),
         (PLAIN + ",Acme,5.00", "Row 4: the date is missing"),
         (PLAIN + ",Total Gas Ltd,5.00", "Row 4: the date is missing"),
         (PLAIN + "2026-03-01;Acme;5.00", "Row 4"),
@@ -146,6 +154,26 @@ def test_what_nothing_settles_is_asked_and_the_answer_is_used(row, country, topi
 def test_a_bad_file_is_refused_with_its_cause(saved, message):
     with pytest.raises(Refused, match=message):
         rows(saved)
+
+
+CELLS = st.sampled_from(
+    [
+        *("", "Date", "Amount", "Name", "Debit", "Credit", "Total", "Type", "Acme", '"', "(", "-"),
+        *("2026-01-13", "1/2/26", "1.234", "5,00", "1.", ".", "1e99", "€", "²", "٣", "9" * 40),
+    ]
+)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    st.lists(st.lists(CELLS | st.text(max_size=3), max_size=4), max_size=5), st.sampled_from(",;")
+)
+def test_a_jumbled_file_is_refused_or_gives_whole_rows(grid, separator):
+    for top in ([], [["Date", "Amount"]]):
+        with suppress(Refused):
+            for row in rows("\n".join(map(separator.join, top + grid)), country="GB"):
+                assert isinstance(row["date"], date)
+                assert row["amount"].is_finite()
 
 
 def test_a_type_column_that_is_not_about_credits_changes_no_sign():
