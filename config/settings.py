@@ -195,6 +195,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Ledgerlane",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {"BillKind": "invoices.models.bills.KINDS"},
     "SCHEMA_PATH_PREFIX": r"/api/v1/(businesses/\{business\}/(?=.))?",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -203,6 +204,7 @@ SPECTACULAR_SETTINGS = {
 UNFOLD = {
     "SITE_TITLE": "Ledgerlane",
     "SITE_HEADER": "Ledgerlane",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}icon.svg"}],
     "SITE_URL": reverse_lazy("home"),
     "COLORS": {
         "primary": {

@@ -53,7 +53,9 @@ class Samples:
         """An invoice that adds up. `fields` replace any of its values."""
         currency = fields.get("currency", to.currency)
         lines = tuple(_line(item, currency) for item in items)
-        bands = tuple(_band(rate, lines, currency) for rate in sorted({x[3] for x in items}, key=str))
+        bands = tuple(
+            _band(rate, lines, currency) for rate in sorted({x[3] for x in items}, key=str)
+        )
         net, tax = sum((x.net for x in lines), ZERO), sum((x.tax for x in bands), ZERO)
         date = self.today - dt.timedelta(days_ago)
         usual = Reading(
@@ -73,7 +75,9 @@ class Samples:
         )
         return replace(usual, **fields)
 
-    def send(self, to: Business, bill: Reading, *, photo: bool = False, language: str = "en") -> Document:
+    def send(
+        self, to: Business, bill: Reading, *, photo: bool = False, language: str = "en"
+    ) -> Document:
         """Each supplier keeps to one layout."""
         draw, suffix = (generator.photo, "jpg") if photo else (generator.pdf, "pdf")
         data = draw(bill, seed=zlib.crc32(str(bill.supplier).encode()), language=language)
@@ -95,18 +99,31 @@ def _band(rate: int | str, lines: Sequence[Line], currency: str) -> TaxBand:
 
 def everyday_bills(samples: Samples) -> None:
     cafe, contractor, wholesaler = samples.businesses
-    beans: list[Item] = [(12, "House espresso beans 1 kg", "17.50", 0), (4, "Paper cups, 500", "31.00", 20)]
+    beans: list[Item] = [
+        (12, "House espresso beans 1 kg", "17.50", 0),
+        (4, "Paper cups, 500", "31.00", 20),
+    ]
     samples.send(cafe, samples.bill(cafe, "Tidewater Coffee Roasters Ltd", beans, days_ago=6))
     shopping: list[Item] = [(6, "Whole milk 2 l", "1.75", 0), (2, "Washing-up liquid", "2.50", 20)]
-    receipt = samples.bill(cafe, "Quayside Stores", shopping, days_ago=2, kind=Kind.RECEIPT, due_date=None)
+    receipt = samples.bill(
+        cafe, "Quayside Stores", shopping, days_ago=2, kind=Kind.RECEIPT, due_date=None
+    )
     samples.send(cafe, receipt, photo=True)
 
-    lumber: list[Item] = [(80, "2x4 stud, 8 ft", "4.85", "8.25"), (24, "OSB sheathing 7/16", "15.40", "8.25")]
+    lumber: list[Item] = [
+        (80, "2x4 stud, 8 ft", "4.85", "8.25"),
+        (24, "OSB sheathing 7/16", "15.40", "8.25"),
+    ]
     samples.send(contractor, samples.bill(contractor, "Cedar Creek Lumber Inc", lumber, days_ago=9))
 
     returned: list[Item] = [(3, "Pallet wrap, damaged in transit", "18.40", 20)]
     credit = samples.bill(
-        wholesaler, "Marsh Packaging Ltd", returned, days_ago=4, kind=Kind.CREDIT_NOTE, due_date=None
+        wholesaler,
+        "Marsh Packaging Ltd",
+        returned,
+        days_ago=4,
+        kind=Kind.CREDIT_NOTE,
+        due_date=None,
     )
     samples.send(wholesaler, credit)
 
@@ -114,12 +131,16 @@ def everyday_bills(samples: Samples) -> None:
 def awkward_documents(samples: Samples) -> None:
     """One sent twice, one that does not add up, and one cut short."""
     cafe, contractor, wholesaler = samples.businesses
-    linen = samples.bill(cafe, "Brightwash Linen Ltd", [(4, "Weekly linen service", "26.00", 20)], days_ago=12)
+    linen = samples.bill(
+        cafe, "Brightwash Linen Ltd", [(4, "Weekly linen service", "26.00", 20)], days_ago=12
+    )
     samples.send(cafe, linen)
     samples.send(cafe, linen)
 
     hire: list[Item] = [(5, "Mini excavator, per day", "285.00", "8.25")]
-    wrong = samples.bill(contractor, "Summit Equipment Rental LLC", hire, days_ago=5, total=Decimal("1642.56"))
+    wrong = samples.bill(
+        contractor, "Summit Equipment Rental LLC", hire, days_ago=5, total=Decimal("1642.56")
+    )
     samples.send(contractor, wrong)
 
     samples.upload(wholesaler, "scan-0042.pdf", generator.pdf(linen, seed=1)[:600])

@@ -9,29 +9,8 @@ from invoices.content import BillContent, LineContent, PaidWith
 from invoices.models import Bill
 from invoices.models.bills import KINDS, PAYMENT_METHODS
 from invoices.reading.values import Kind
+from tenants.api.fields import OPTIONAL, Amount, Text
 from tenants.places import currencies
-
-OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
-
-
-class Amount(serializers.DecimalField):
-    """Keeps the places that it has. Takes up to 24 digits."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(max_digits=24, decimal_places=None, **options)
-
-
-class Text(serializers.CharField):
-    """Text that is not known is null."""
-
-    def __init__(self, *, max_length: int = 2000, **options: Any) -> None:
-        super().__init__(allow_blank=True, max_length=max_length, **OPTIONAL, **options)
-
-    def run_validation(self, data: Any = serializers.empty) -> Any:
-        return super().run_validation(data) or ""
-
-    def to_representation(self, value: str) -> Any:
-        return value or None
 
 
 class LineSerializer(serializers.Serializer[Any]):

@@ -5,6 +5,7 @@ from rest_framework import mixins, serializers
 
 from invoices.models import Account, Supplier, TaxCode, TrackingOption
 from tenants.api.base import FirmViewSet
+from tenants.api.fields import Amount
 
 
 class AccountSerializer(serializers.ModelSerializer[Account]):
@@ -15,6 +16,8 @@ class AccountSerializer(serializers.ModelSerializer[Account]):
 
 
 class TaxCodeSerializer(serializers.ModelSerializer[TaxCode]):
+    rate = Amount()
+
     class Meta:
         model = TaxCode
         fields = ["id", "code", "name", "rate", "reverse_charge", "archived"]

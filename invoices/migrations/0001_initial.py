@@ -670,12 +670,16 @@ class Migration(migrations.Migration):
                 condition=models.Q(("code", ""), _negated=True),
                 fields=("business", "code"),
                 name="account_code",
+                violation_error_message="This business already has an account with this code.",
             ),
         ),
         migrations.AddConstraint(
             model_name="account",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("code", "")), fields=("business", "name"), name="account_name"
+                condition=models.Q(("code", "")),
+                fields=("business", "name"),
+                name="account_name",
+                violation_error_message="This business already has an account of this name.",
             ),
         ),
         migrations.AddConstraint(

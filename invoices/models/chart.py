@@ -54,10 +54,16 @@ class Account(BusinessRecord):
         ordering = ["code", "name"]
         constraints = [
             models.UniqueConstraint(
-                fields=["business", "code"], condition=~models.Q(code=""), name="account_code"
+                fields=["business", "code"],
+                condition=~models.Q(code=""),
+                name="account_code",
+                violation_error_message="This business already has an account with this code.",
             ),
             models.UniqueConstraint(
-                fields=["business", "name"], condition=models.Q(code=""), name="account_name"
+                fields=["business", "name"],
+                condition=models.Q(code=""),
+                name="account_name",
+                violation_error_message="This business already has an account of this name.",
             ),
         ]
 

@@ -70,7 +70,10 @@ def test_the_next_batch_holds_only_new_bills(batch, business, owner):
 
     second = export(business=business, by=owner)
 
-    assert (second.number, column(tables(second, "xero")["bills.csv"], "*InvoiceNumber")) == (2, ["B2"])
+    assert (second.number, column(tables(second, "xero")["bills.csv"], "*InvoiceNumber")) == (
+        2,
+        ["B2"],
+    )
     assert len(tables(batch, "xero")["bills.csv"]) == 2
 
 

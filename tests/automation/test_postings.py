@@ -31,7 +31,9 @@ def line(net, code=STANDARD, **fields):
 
 def post(*lines, tax, total=None, books=BOOKS, **fields):
     total = Decimal(total or sum(each.net for each in lines) + Decimal(tax))
-    bill = BillContent(date=dt.date(2026, 3, 1), currency="GBP", tax=Decimal(tax), total=total, lines=lines)
+    bill = BillContent(
+        date=dt.date(2026, 3, 1), currency="GBP", tax=Decimal(tax), total=total, lines=lines
+    )
     return posting_of(replace(bill, **fields), supplier="Acme", books=books)
 
 
@@ -71,7 +73,9 @@ def test_a_tax_code_that_disagrees_with_the_printed_tax_is_refused(code, tax):
 
 
 def test_a_unit_price_keeps_all_its_places():
-    posting = post(line("164.80", quantity=Decimal(1000), unit_price=Decimal("0.1648")), tax="32.96")
+    posting = post(
+        line("164.80", quantity=Decimal(1000), unit_price=Decimal("0.1648")), tax="32.96"
+    )
     assert str(posting.lines[0].unit_price) == "0.1648"
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db import InternalError, connection, transaction
+from django.db import DatabaseError, connection, transaction
 from django_scopes import scope, scopes_disabled
 
 from invoices import generator
@@ -32,19 +32,28 @@ def test_a_change_in_the_admin_is_recorded(business, web):
 def test_the_admin_names_a_code_that_is_taken(business, web):
     account = Account.objects.get(code="310")
     form = {"code": "400", "name": "Goods", "kind": "expense"}
-    assert "errorlist" in web.post(f"/admin/invoices/account/{account.pk}/change/", form).text
+    assert (
+        "already has an account with this code"
+        in web.post(f"/admin/invoices/account/{account.pk}/change/", form).text
+    )
 
 
 @pytest.mark.parametrize("statement", ["UPDATE {} SET action = 'x'", "DELETE FROM {}"])
 def test_the_database_refuses_to_rewrite_the_trail(business, statement):
-    with pytest.raises(InternalError), transaction.atomic(), connection.cursor() as cursor:
+    with (
+        pytest.raises(DatabaseError, match="Cannot update or delete"),
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
         cursor.execute(statement.format(AuditEvent._meta.db_table))
 
 
 def test_every_append_only_model_has_its_trigger(firm):
     tables = {model._meta.db_table for model in apps.get_models() if issubclass(model, AppendOnly)}
     with connection.cursor() as cursor:
-        cursor.execute("SELECT tgrelid::regclass::text FROM pg_trigger WHERE tgname ~ 'append_only'")
+        cursor.execute(
+            "SELECT tgrelid::regclass::text FROM pg_trigger WHERE tgname ~ 'append_only'"
+        )
         assert tables <= {table for (table,) in cursor.fetchall()}
 
 

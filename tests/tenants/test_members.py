@@ -63,7 +63,9 @@ def test_a_client_has_exactly_one_business(owner):
         add_member(email="shop@client.example", role=Role.CLIENT, by=owner)
 
 
-def test_deactivating_a_member_ends_their_session_and_tokens_and_is_audited(web, reviewer, business):
+def test_deactivating_a_member_ends_their_session_and_tokens_and_is_audited(
+    web, reviewer, business
+):
     browser, program = signed_in(reviewer), api_as(reviewer)
     web.post(f"/members/{reviewer.pk}/", {"role": "reviewer", "businesses": [business.pk]})
 
@@ -96,7 +98,8 @@ def test_each_role_can_do_its_own_work_and_no_more(business, role, expected):
 
 
 @pytest.mark.parametrize(
-    ("slug", "host"), [("north", "new.example"), ("x; drop", "new.example"), ("new", "north.localhost")]
+    ("slug", "host"),
+    [("north", "new.example"), ("x; drop", "new.example"), ("new", "north.localhost")],
 )
 def test_a_firm_needs_a_free_and_plain_name_and_host(firm, slug, host):
     with pytest.raises(ValidationError):
