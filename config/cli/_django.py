@@ -4,10 +4,11 @@ import gc
 import os
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import wraps
 from itertools import count
-from typing import NoReturn
+from typing import NoReturn, ParamSpec
 
 import click
 import django
@@ -17,6 +18,7 @@ from config.home import Home
 from config.servers import addresses
 from config.servers.errors import CannotStart
 
+P = ParamSpec("P")
 WAITING = "Waiting for another ledgerlane command that is using the database"
 
 
@@ -48,13 +50,21 @@ def require_answers() -> None:
         raise CannotStart(f"Redis does not answer. Check REDIS_URL.\n{error}") from error
 
 
-def load_service() -> None:
+def service(command: Callable[P, None]) -> Callable[P, None]:
     """For a process that keeps running, and so cannot rely on servers started for one command."""
-    if not _find_servers(Home.current()):
-        raise CannotStart(
-            "Set DATABASE_URL and REDIS_URL, or run `ledgerlane up`, which brings its own servers."
-        )
-    load_django()
+
+    @wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        if not _find_servers(Home.current()):
+            raise CannotStart(
+                "Set DATABASE_URL and REDIS_URL, or run `ledgerlane up`, which has its own servers."
+            )
+        interrupt_on_stop_signals()
+        with suppress(KeyboardInterrupt):
+            load_django()
+            command(*args, **kwargs)
+
+    return run
 
 
 @contextmanager

@@ -1,10 +1,21 @@
 """`ledgerlane firm`"""
 
+from collections.abc import Callable
+
 import click
 
 from config.cli._django import installation
 
 firm_option = click.option("--firm", "slug", metavar="SLUG", help="By default, the first firm.")
+
+
+def name_of_at_most(length: int) -> Callable[[str], str]:
+    def name(text: str) -> str:
+        if not 0 < len(text.strip()) <= length:
+            raise ValueError(f"A name has from 1 to {length} characters.")
+        return text.strip()
+
+    return name
 
 
 @click.group()
@@ -14,7 +25,12 @@ def firm() -> None:
 
 @firm.command()
 @click.argument("slug")
-@click.option("--name", required=True, help="The firm's name, as its members see it.")
+@click.option(
+    "--name",
+    required=True,
+    type=name_of_at_most(200),
+    help="The firm's name, as its members see it.",
+)
 @click.option("--owner", required=True, metavar="EMAIL", help="Its first owner.")
 @click.option(
     "--host",

@@ -6,14 +6,14 @@ import click
 from django.core.management import call_command
 from django.utils import timezone
 
-from config.cli._django import load_service
+from config.cli._django import service
 from config.servers.gate import wait_at_gate
 
 
 @click.command()
+@service
 def scheduler() -> None:
     """Put the recurring jobs on their queues when they are due."""
-    load_service()
     import dramatiq_crontab
     from apscheduler.triggers.interval import IntervalTrigger
 

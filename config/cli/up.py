@@ -1,12 +1,10 @@
 """`ledgerlane up`"""
 
 import os
-import time
 from contextlib import suppress
 from typing import NoReturn
 
 import click
-from django.utils.module_loading import import_string
 
 from config.cli._django import (
     WAITING,
@@ -19,9 +17,10 @@ from config.cli.web import port_option
 from config.home import Home
 from config.servers import addresses
 from config.servers.errors import CannotStart
-from config.servers.gate import closed_gate
+from config.servers.gate import Gate, closed_gate
 from config.servers.locks import locked
 from config.servers.ports import LOOPBACK, require_free
+from config.servers.supervisor import Service
 
 
 @click.command()
@@ -67,19 +66,22 @@ def _run(home: Home, *, port: int, owner: str, demo: bool) -> None:
         with addresses.published(home):
             click.echo("Starting the web server, the workers and the scheduler")
             with closed_gate(home) as gate:
-                supervisor.start(
-                    gate.service("The web server", "web", f"--host={LOOPBACK}", f"--port={port}"),
-                    # Reading runs native code on strangers' files, so it may crash alone.
-                    gate.service("The reading worker", "worker", "read"),
-                    gate.service("The deciding worker", "worker", "decide", "ledger", "browser"),
-                    gate.service("The scheduler", "scheduler"),
-                )
+                supervisor.start(*_services(gate, port=port))
                 click.echo("\nLedgerlane is ready. Sign in with this link, which works once:\n")
                 click.secho(f"    {link}\n", bold=True)
                 click.echo("Press Ctrl-C to stop.")
-            while True:
-                time.sleep(0.2)
-                supervisor.restart_crashed()
+            supervisor.watch_until_interrupted()
+            click.echo("\nStopping")
+
+
+def _services(gate: Gate, *, port: int) -> list[Service]:
+    return [
+        gate.service("The web server", "web", f"--host={LOOPBACK}", f"--port={port}"),
+        # Reading runs native code on strangers' files, so it has a process to itself.
+        gate.service("The reading worker", "worker", "read"),
+        gate.service("The deciding worker", "worker", "decide", "ledger", "browser"),
+        gate.service("The scheduler", "scheduler"),
+    ]
 
 
 def _prepare(*, owner: str, demo: bool) -> str:
@@ -97,7 +99,7 @@ def _prepare(*, owner: str, demo: bool) -> str:
             hosts = [_firms.site_host(), "localhost", LOOPBACK]
             _firms.add_firm(name="My firm", slug="main", hosts=hosts, owner_email=owner)
         if demo:
-            add_samples = import_string("config.samples.add_samples")
+            from config.samples import add_samples
 
             click.echo("Adding the sample businesses")
             with _firms.in_firm(None):

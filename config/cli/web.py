@@ -2,7 +2,7 @@
 
 import click
 
-from config.cli._django import load_service
+from config.cli._django import service
 from config.servers.gate import wait_at_gate
 from config.servers.ports import LOOPBACK, require_free
 
@@ -31,17 +31,16 @@ port_option = click.option(
     envvar="LEDGERLANE_BEHIND_PROXY",
     help="Take the visitor's address and scheme from X-Forwarded-For and X-Forwarded-Proto.",
 )
+@service
 def web(host: str, port: int, behind_proxy: bool) -> None:
     """Serve the pages, the API and the live updates."""
-    # First, because it installs Twisted's event loop.
     from daphne.endpoints import build_endpoint_description_strings
     from daphne.server import Server
     from django.urls import get_resolver
 
-    require_free(host, port)
-    load_service()
     from config.asgi import application
 
+    require_free(host, port)
     get_resolver().check()  # Imports every view, which the first visitor would wait for.
     Server(
         application,

@@ -7,7 +7,7 @@ from contextlib import suppress
 import click
 import dramatiq
 
-from config.cli._django import interrupt_on_stop_signals, load_service
+from config.cli._django import service
 from config.servers.gate import wait_at_gate
 
 # In milliseconds: how often an idle worker looks at the clock, and how long running jobs are
@@ -26,15 +26,14 @@ GRACE = 10_000
     show_default="the number of cores, from 2 to 4",
     help="How many jobs to run at once from each queue.",
 )
+@service
 def worker(queues: tuple[str, ...], jobs: int) -> None:
     """Run the jobs of these queues, or of all: read, decide, ledger and browser."""
-    load_service()
     from tenants.jobs import Queue
 
     known = [queue.value for queue in Queue]
     if unknown := [queue for queue in queues if queue not in known]:
         raise click.UsageError(f"There is no queue {unknown[0]}. Choose from {', '.join(known)}.")
-    interrupt_on_stop_signals()
     broker = dramatiq.get_broker()
     broker.emit_after("process_boot")
     chosen = set(queues or known)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,15 +22,18 @@ LONGEST_PAUSE = 30
 # A killed supervisor can stop nothing, so it tells this script who its children are. The script's
 # input ends when the supervisor does, however that happens, and it stops those that were left.
 WATCHDOG = """
-while read -r line; do children=$line; done
-for child in $children; do kill -INT $child; done
-for tenth in $(seq 50); do
-    left=
-    for child in $children; do kill -0 -$child && left="$left -$child"; done
-    [ -z "$left" ] && exit
-    sleep 0.1
+while read -r line; do stages=$line; done
+for stage in $stages; do
+    children=$(echo $stage | tr , ' ')
+    kill -INT $children
+    for tenth in $(seq 30); do
+        left=
+        for child in $children; do kill -0 -$child && left="$left -$child"; done
+        [ -z "$left" ] && break
+        sleep 0.1
+    done
+    [ -z "$left" ] || kill -KILL $left
 done
-kill -KILL $left
 """
 
 
@@ -94,10 +98,6 @@ class Supervisor:
         self._lock = lock
         self._stages: list[list[Child]] = []
 
-    @property
-    def _children(self) -> list[Child]:
-        return [child for stage in self._stages for child in stage]
-
     def __enter__(self) -> Self:
         self._watchdog = subprocess.Popen(
             ["/bin/sh", "-c", WATCHDOG],
@@ -130,8 +130,14 @@ class Supervisor:
                     raise CannotStart(f"{child.service.name} did not start.{child.last_words()}")
                 time.sleep(0.02)
 
-    def restart_crashed(self) -> None:
-        for child in self._children:
+    def watch_until_interrupted(self) -> None:
+        with suppress(KeyboardInterrupt):
+            while True:
+                time.sleep(0.2)
+                self._restart_crashed()
+
+    def _restart_crashed(self) -> None:
+        for child in chain.from_iterable(self._stages):
             if child.is_started and child.process.poll() is not None:
                 click.echo(f"{child.service.name} stopped unexpectedly. Restarting it.", err=True)
                 _stop([child])
@@ -142,10 +148,13 @@ class Supervisor:
                 self._tell_watchdog()
 
     def _tell_watchdog(self) -> None:
-        running = [str(each.process.pid) for each in self._children if each.is_started]
+        stages = [
+            ",".join(str(child.process.pid) for child in stage if child.is_started)
+            for stage in reversed(self._stages)
+        ]
         if self._watchdog.stdin is not None:
             with suppress(BrokenPipeError):
-                self._watchdog.stdin.write(f"{' '.join(running)}\n".encode())
+                self._watchdog.stdin.write(f"{' '.join(stages)}\n".encode())
 
 
 def _stop(children: Sequence[Child]) -> None:

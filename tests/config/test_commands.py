@@ -64,3 +64,11 @@ def test_each_service_runs_by_itself_on_servers_that_the_environment_names(serve
         assert apart.api.get("businesses/").status_code == 200
     assert [service.returncode for service in services] == [0, 0, 0]
     assert not (apart.home / "postgres").exists()
+
+
+def test_a_name_that_is_too_long_is_refused_before_anything_starts(tmp_path):
+    installation = Installation(tmp_path)
+    code, _, errors = installation.attempt("token", "--name", "x" * 101)
+    assert code == 2
+    assert errors.endswith("A name has from 1 to 100 characters.")
+    assert not installation.home.exists()
