@@ -10,6 +10,7 @@ from invoices.models import Account, Bill, BillLine, Import, ImportedRow, Suppli
 from invoices.models.imports import import_kinds
 from invoices.onboarding import onboard
 from invoices.tables import sheets
+from tenants.businesses import erase_business
 from tenants.models import AuditEvent, Business
 from tests.making import a_business, run_jobs
 
@@ -205,3 +206,11 @@ def test_every_heading_of_a_template_is_recognised(business, web, kind):
 
 def test_an_unknown_kind_is_not_found(business, api):
     assert api.get("/api/v1/businesses/cafe/imports/wages/").status_code == 404
+
+
+def test_a_booked_bill_can_be_opened_and_its_business_erased(business, web, api):
+    imported(business, HEAD + PAPER + "2026-01-07,,,,1.00,,,")
+    assert len(api.get("/api/v1/businesses/cafe/bills/?source=all").json()["results"]) == 2
+    assert {web.get(bill.get_absolute_url()).status_code for bill in Bill.objects.all()} == {200}
+    erase_business(business, by=None)
+    assert not Business.objects.exists()
