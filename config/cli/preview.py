@@ -7,8 +7,8 @@ from typing import BinaryIO
 import click
 
 from config.import_kinds import KINDS
+from invoices.reading.limits import FILE_BYTES
 from invoices.tables.refusals import Refused
-from invoices.tables.sheets import MAX_BYTES
 from invoices.tables.table import read
 
 
@@ -19,7 +19,7 @@ from invoices.tables.table import read
 def preview(kind: str, file: BinaryIO, country: str | None) -> None:
     """Print the rows that an import would store, as JSON lines."""
     try:
-        table = read(KINDS[kind], file.read(MAX_BYTES + 1), country=country and country.upper())
+        table = read(KINDS[kind], file.read(FILE_BYTES + 1), country=country and country.upper())
     except Refused as refusal:
         raise click.ClickException(str(refusal)) from refusal
     encode = json.JSONEncoder(default=_as_text).encode

@@ -20,13 +20,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from invoices.reading.limits import ARCHIVE_BYTES, FILE_BYTES
 from invoices.tables.refusals import Refused
 
 # A workbook's numbers and dates arrive typed, so they are never in doubt.
 Cell = str | Decimal | date
 
-MAX_BYTES = 50 * 1024 * 1024
-MAX_UNPACKED_BYTES = 500 * 1024 * 1024
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000
 TOP_ROWS = 100  # How far down titles and notes may push the headings.
@@ -55,8 +54,8 @@ def sheets(data: bytes) -> list[Sheet]:
 
 
 def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise Refused(f"The file is over the limit of {MAX_BYTES >> 20} MB. Split it in parts.")
+    if size > FILE_BYTES:
+        raise Refused(f"The file is over the limit of {FILE_BYTES >> 20} MB. Split it in parts.")
 
 
 def check_rows(count: int) -> None:
@@ -132,10 +131,8 @@ def _rows(book: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
 
 def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refused(
-                f"The workbook is over the limit of {MAX_UNPACKED_BYTES >> 20} MB unpacked."
-            )
+        if sum(part.file_size for part in archive.infolist()) > ARCHIVE_BYTES:
+            raise Refused(f"The workbook is over the limit of {ARCHIVE_BYTES >> 20} MB unpacked.")
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 _check_extent(archive, name)

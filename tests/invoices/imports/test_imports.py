@@ -108,7 +108,7 @@ def test_nothing_is_half_imported(business, rows, reason):
 
 
 def test_a_file_over_the_limit_fails_at_once(business, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_BYTES", 10)
+    monkeypatch.setattr(sheets, "FILE_BYTES", 10)
     table = imported(business, HEAD + FARE)
     assert (table.state, bool(table.original)) == ("failed", False)
 

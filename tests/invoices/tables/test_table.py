@@ -217,7 +217,7 @@ def test_a_file_with_no_headings_is_read_by_a_mapping():
 
 def test_the_limits_are_named(monkeypatch):
     with pytest.raises(Refused, match="50 MB"):
-        rows(bytes(sheets.MAX_BYTES + 1))
+        rows(bytes(sheets.FILE_BYTES + 1))
     monkeypatch.setattr(sheets, "MAX_ROWS", 1)
     with pytest.raises(Refused, match="limit of 1 rows"):
         rows(PLAIN)
