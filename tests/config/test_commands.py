@@ -45,7 +45,9 @@ def test_a_database_that_is_away_is_named_without_its_password(servers, tmp_path
     assert "hunter2" not in errors
 
 
-def test_each_service_runs_by_itself_on_servers_that_the_environment_names(servers, tmp_path):
+def test_the_services_run_apart_or_together_on_servers_that_the_environment_names(
+    servers, tmp_path
+):
     with psycopg.connect(servers.database_url, autocommit=True) as database:
         database.execute("CREATE DATABASE apart")
     apart = Installation(
@@ -63,6 +65,9 @@ def test_each_service_runs_by_itself_on_servers_that_the_environment_names(serve
         wait_until(apart.is_healthy)
         assert apart.api.get("businesses/").status_code == 200
     assert [service.returncode for service in services] == [0, 0, 0]
+    with apart:
+        apart.start()
+        assert apart.api.get("businesses/").status_code == 200
     assert not (apart.home / "postgres").exists()
 
 

@@ -7,7 +7,9 @@ import psutil
 
 from config.home import Home
 from config.servers.addresses import running_servers
+from invoices import generator
 from tests.installation import Installation, wait_until
+from tests.making import a_reading
 
 
 def children(live):
@@ -26,6 +28,11 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def add_business(live, slug):
+    business = {"name": slug.title(), "slug": slug, "country": "GB", "currency": "GBP"}
+    assert live.api.post("businesses/", json=business).status_code == 201
 
 
 def test_pages_come_with_their_styles_and_without_debugging(live):
@@ -78,7 +85,7 @@ def test_a_port_in_use_gets_a_plain_message(tmp_path):
     assert errors == f"Error: Port {installation.port} is in use. Choose another with --port."
 
 
-def test_every_crashed_child_is_restarted(live):
+def test_every_crashed_child_is_restarted_and_bills_are_read_and_decided_again(live):
     names = ["read", "decide", "scheduler", "web", "redis-server", "postgres"]
     crashed = {name: child(live, name) for name in names}
     for process in crashed.values():
@@ -86,7 +93,18 @@ def test_every_crashed_child_is_restarted(live):
     wait_until(lambda: all(child(live, name) not in (None, crashed[name]) for name in names))
     wait_until(live.is_healthy)
     assert "The reading worker stopped unexpectedly. Restarting it." in live.output
-    assert live.api.get("businesses/").status_code == 200
+
+    add_business(live, "after-crash")
+    for number, draw in enumerate([generator.pdf, generator.photo]):
+        invoice = draw(a_reading(f"{number + 1} bolts at 10.00"), seed=1)
+        live.api.post("businesses/after-crash/documents/", files={"file": ("invoice", invoice)})
+
+    def totals_decided():
+        bills = live.api.get("businesses/after-crash/bills/").json()["results"]
+        return sorted(bill["total"] for bill in bills if bill["state"] != "checking")
+
+    wait_until(lambda: len(totals_decided()) == 2)
+    assert totals_decided() == ["12.00", "24.00"]
 
 
 def test_stopping_ends_every_child_and_commands_work_until_the_next_start(live):
@@ -102,8 +120,7 @@ def test_stopping_ends_every_child_and_commands_work_until_the_next_start(live):
 
 
 def test_a_killed_copy_loses_nothing_and_does_not_block_the_next_which_prints_a_new_link(live):
-    business = {"name": "Kept", "slug": "kept", "country": "GB", "currency": "GBP"}
-    assert live.api.post("businesses/", json=business).status_code == 201
+    add_business(live, "kept")
     started = children(live)
     live.stop(signal.SIGKILL)
     live.start()
