@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -16,6 +16,7 @@ from python_calamine import (
     CalamineError,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     PasswordError,
     SheetVisibleEnum,
 )
@@ -35,6 +36,7 @@ _NOT_TEXT = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # In this order, after any byte-order mark.
 _DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FIGURE = re.compile(r"(?:[A-Z]{3} )?\W*\d[\d ,.']*\W*(?:[A-Z]{2,3})?")
 _UNREADABLE = "This is not a CSV file or an Excel workbook, or it is damaged."
 
 
@@ -115,7 +117,7 @@ def _workbook(data: bytes) -> list[Sheet]:
             _check_archive(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
-            Sheet(each.name, [list(map(_cell, row)) for row in _rows(book, each.name)], position)
+            Sheet(each.name, _rows(book, each.name), position)
             for position, each in enumerate(book.sheets_metadata)
             if each.visible == SheetVisibleEnum.Visible
         ]
@@ -125,8 +127,21 @@ def _workbook(data: bytes) -> list[Sheet]:
         raise Refused(_UNREADABLE) from error
 
 
-def _rows(book: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
-    return book.get_sheet_by_name(name).to_python(skip_empty_area=False, preserve_errors=True)
+def _rows(book: CalamineWorkbook, name: str) -> list[list[Cell]]:
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [list(map(_cell, row)) for row in grid]
+    # A date or a name merged down several rows holds for each. A number would be counted twice.
+    for (top, left), (bottom, _) in merged:
+        block = [row for row in rows[top : bottom + 1] if left < len(row)]
+        if block and not _FIGURE.fullmatch(str(block[0][left])):
+            for row in block[1:]:
+                row[left] = block[0][left]
+    return rows
 
 
 def _check_archive(data: bytes) -> None:

@@ -208,6 +208,17 @@ def test_a_sheet_that_repeats_another_is_asked_about():
     assert len(read_mapped(source, source.recognised({"sheet": "All"}), country=None).rows) == 2
 
 
+def test_a_supplier_merged_down_several_rows_holds_for_each():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Date", "2026-01-01", "2026-01-02"])
+        sheet.write_column("B1", ["Net", 1, 2])
+        sheet.write("C1", "Supplier")
+        sheet.merge_range("C2:C3", "Acme")
+    assert [row["supplier"] for row in rows(data.getvalue())] == ["Acme", "Acme"]
+
+
 def test_a_file_with_no_headings_is_read_by_a_mapping():
     source = open_file(HISTORY, PLAIN.split("\n", 1)[1].encode())
     mapping = Mapping(source.recognised().columns | {"supplier": "Column 2"})
