@@ -18,7 +18,7 @@ def decide(bill: Bill) -> Decision:
     content = bill.content()
     content = replace(content, supplier_id=content.supplier_id or identify(bill.business, content))
     bills.revise(bill, content, by=None)
-    findings = examine(bill, content)
+    findings = examine(bill, content).findings
     chosen = route(findings)
 
     decision = Decision.objects.create(

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from invoices.models import Account, LockDate, TaxCode, TrackingOption
+from invoices.models import Account, ExchangeRate, LockDate, TaxCode, TrackingOption
 from tenants.admin import AuditedAdmin
 
 
@@ -38,4 +38,11 @@ class TrackingOptionAdmin(ArchivedAdmin):
 @admin.register(LockDate)
 class LockDateAdmin(AuditedAdmin):
     list_display = ["business", "date"]
+    list_select_related = ["business"]
+
+
+@admin.register(ExchangeRate)
+class ExchangeRateAdmin(AuditedAdmin):
+    list_display = ["currency", "date", "rate", "source", "business"]
+    list_filter = ["business"]
     list_select_related = ["business"]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from invoices import topics
 from invoices.chart import Chart
@@ -37,10 +38,27 @@ def add_bill(*, document: Document, reading: Reading) -> Bill:
 def edit(*, bill_id: int, revision: int | None, content: BillContent, by: Member) -> Bill:
     """A person's change. It makes a new revision, which is checked afresh."""
     bill = Bill.objects.unsettled().lock(bill_id, revision=revision)
-    if revise(bill, _as_edited(content, was=bill.content()), by=by):
+    if revise(bill, as_edited(content, was=bill.content()), by=by):
         topics.bill_edited.post(bill.business, bill.pk)
         move(bill, Bill.State.CHECKING)
     return bill
+
+
+@transaction.atomic
+def correct(bill: Bill, content: BillContent, *, by: Member | None, note: str = "") -> bool:
+    """Records a change to a locked, published bill. Getting it to the ledger is the caller's."""
+    changed = revise(bill, as_edited(content, was=bill.content()), by=by, note=note)
+    if changed:
+        topics.bill_corrected.post(bill.business, bill.pk)
+        live.announce("bills", bill.business_id)
+    return changed
+
+
+def check_again(bills: QuerySet[Bill]) -> None:
+    """For when something that these bills were judged against has changed."""
+    waiting = bills.filter(state__in=[Bill.State.NEEDS_REVIEW, Bill.State.BLOCKED])
+    for bill in waiting.select_for_update(of=["self"]).select_related("business").order_by("pk"):
+        move(bill, Bill.State.CHECKING)
 
 
 def revise(bill: Bill, content: BillContent, *, by: Member | None, note: str = "") -> bool:
@@ -51,10 +69,9 @@ def revise(bill: Bill, content: BillContent, *, by: Member | None, note: str = "
     chart = Chart.of(bill.business)
     _check(content, bill, chart)
     _store(bill, content, author=by)
+    action = "corrected" if bill.state == Bill.State.PUBLISHED else "edited" if by else "filled in"
     before, after = _in_words(was, chart), _in_words(content, chart)
-    audit.record(
-        "edited" if by else "filled in", bill, by=by, before=before, after=after, note=note
-    )
+    audit.record(action, bill, by=by, before=before, after=after, note=note)
     return True
 
 
@@ -92,7 +109,7 @@ def _store(bill: Bill, content: BillContent, *, author: Member | None) -> None:
     )
 
 
-def _as_edited(content: BillContent, *, was: BillContent) -> BillContent:
+def as_edited(content: BillContent, *, was: BillContent) -> BillContent:
     """Brings what follows from a person's entries into line with them."""
     unchanged = {(line.description, *_coding(line)): line.coded_by for line in was.lines}
     lines = tuple(

@@ -8,5 +8,9 @@ bill_needs_checks: Topic[[int]] = Topic()
 bill_edited: Topic[[int]] = Topic()
 bill_published: Topic[[int]] = Topic()
 bill_rejected: Topic[[int]] = Topic()
+# A published bill has a new revision, from the workbench or from the ledger.
+bill_corrected: Topic[[int]] = Topic()
+# It passes the id of the question.
+question_answered: Topic[[int]] = Topic()
 # An import has added rows. It passes the name of the kind.
 table_imported: Topic[[str]] = Topic()

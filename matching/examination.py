@@ -7,11 +7,12 @@ from django.db.models import Q
 from invoices.content import BillContent
 from invoices.models import Bill
 from matching.checks.document import check_document
-from matching.findings import Code, Finding
+from matching.findings import Code, Examination, Finding
 
 
-def examine(bill: Bill, content: BillContent) -> tuple[Finding, ...]:
-    return (*_duplicates(bill), *_new_supplier(content), *check_document(content))
+def examine(bill: Bill, content: BillContent) -> Examination:
+    """The caller holds the bill's lock, and the business's turn."""
+    return Examination((*_duplicates(bill), *_new_supplier(content), *check_document(content)))
 
 
 def _new_supplier(bill: BillContent) -> Iterator[Finding]:

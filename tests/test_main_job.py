@@ -19,6 +19,7 @@ def test_a_bookkeeper_goes_from_the_sign_in_link_to_an_exported_bill(live, page)
     page.get_by_label("Name", exact=True).fill("Corner Bakery")
     page.get_by_label("Country").select_option("GB")
     page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="starting chart").click()
     page.goto("/b/corner-bakery/")
 
     pdf = generator.pdf(a_reading("10 sacks of flour at 12.00", number="INV-501"), seed=2)

@@ -1,4 +1,7 @@
+from decimal import Decimal
+
 import django.contrib.postgres.fields
+import django.core.validators
 import django.db.models.deletion
 import pgtrigger.compiler
 import pgtrigger.migrations
@@ -7,6 +10,7 @@ from django.db import migrations, models
 import invoices.models.documents
 import invoices.models.fields
 import invoices.models.imports
+import tenants.places
 
 
 class Migration(migrations.Migration):
@@ -111,101 +115,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Import",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=30)),
-                ("name", models.CharField(max_length=255)),
-                ("sha256", models.CharField(blank=True, max_length=64)),
-                (
-                    "original",
-                    models.FileField(
-                        blank=True, max_length=255, upload_to=invoices.models.imports.import_path
-                    ),
-                ),
-                ("mapping", models.JSONField(null=True)),
-                ("signature", models.CharField(blank=True, max_length=64)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("preview", "To confirm"),
-                            ("importing", "Importing"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("rows", models.PositiveIntegerField(null=True)),
-                ("added", models.PositiveIntegerField(null=True)),
-                ("summary", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-                (
-                    "sender",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="tenants.member",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Supplier",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.TextField()),
-                ("key", models.TextField(editable=False)),
-                ("tax_number", models.TextField(blank=True)),
-                ("country", models.CharField(blank=True, max_length=2)),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-                (
-                    "merged_into",
-                    models.ForeignKey(
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="merged",
-                        to="invoices.supplier",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["name"],
-            },
-        ),
-        migrations.CreateModel(
             name="Bill",
             fields=[
                 (
@@ -245,6 +154,7 @@ class Migration(migrations.Migration):
                 ),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("as_read", models.JSONField(null=True)),
+                ("disputed", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "kind",
@@ -311,16 +221,282 @@ class Migration(migrations.Migration):
                         to="invoices.document",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
                 (
-                    "supplier",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("name", models.CharField(max_length=255)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                (
+                    "original",
+                    models.FileField(
+                        blank=True, max_length=255, upload_to=invoices.models.imports.import_path
+                    ),
+                ),
+                ("mapping", models.JSONField(null=True)),
+                ("signature", models.CharField(blank=True, max_length=64)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("preview", "To confirm"),
+                            ("importing", "Importing"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("rows", models.PositiveIntegerField(null=True)),
+                ("added", models.PositiveIntegerField(null=True)),
+                ("summary", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("date", models.DateField()),
+                ("amount", invoices.models.fields.ExactDecimalField()),
+                ("currency", models.CharField(max_length=3)),
+                ("reference", models.TextField(blank=True)),
+                ("ledger_id", models.CharField(blank=True, max_length=100)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Allocation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("amount", invoices.models.fields.ExactDecimalField()),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="allocations",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "payment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="allocations",
+                        to="invoices.payment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Question",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subject_type", models.CharField(max_length=100)),
+                ("subject_id", models.BigIntegerField()),
+                ("topic", models.TextField()),
+                ("text", models.TextField()),
+                ("wants_document", models.BooleanField(default=False)),
+                ("asked_at", models.DateTimeField(auto_now_add=True)),
+                ("answer", models.TextField(blank=True)),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "answered_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+                (
+                    "asked_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "document",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="bills",
+                        related_name="+",
+                        to="invoices.document",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("number", models.PositiveIntegerField()),
+                ("snapshot", models.JSONField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="revisions",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Supplier",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("key", models.TextField(editable=False)),
+                ("tax_number", models.TextField(blank=True)),
+                ("country", models.CharField(blank=True, max_length=2)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="merged",
                         to="invoices.supplier",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.AddField(
+            model_name="payment",
+            name="supplier",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="payments",
+                to="invoices.supplier",
+            ),
+        ),
+        migrations.AddField(
+            model_name="bill",
+            name="supplier",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="bills",
+                to="invoices.supplier",
+            ),
         ),
         migrations.CreateModel(
             name="TaxCode",
@@ -521,6 +697,48 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ExchangeRate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("currency", models.CharField(choices=tenants.places.currencies, max_length=3)),
+                (
+                    "date",
+                    models.DateField(
+                        help_text="It serves bills of this date, and for 31 days after."
+                    ),
+                ),
+                (
+                    "rate",
+                    invoices.models.fields.ExactDecimalField(
+                        help_text="Units of the business's currency for one of this.",
+                        validators=[django.core.validators.MinValueValidator(Decimal("1E-12"))],
+                    ),
+                ),
+                ("source", models.CharField(help_text="Who published it.", max_length=200)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-date", "currency"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("business", "currency", "date"), name="one_rate_a_day"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="ImportedRow",
             fields=[
                 (
@@ -574,7 +792,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Revision",
+            name="Note",
             fields=[
                 (
                     "id",
@@ -583,24 +801,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("number", models.PositiveIntegerField()),
-                ("snapshot", models.JSONField()),
+                ("subject_type", models.CharField(max_length=100)),
+                ("subject_id", models.BigIntegerField()),
+                ("text", models.TextField()),
                 (
                     "author",
                     models.ForeignKey(
-                        null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="tenants.member",
-                    ),
-                ),
-                (
-                    "bill",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="revisions",
-                        to="invoices.bill",
                     ),
                 ),
                 (
@@ -613,12 +822,42 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "ordering": ["number"],
+                "ordering": ["pk"],
                 "abstract": False,
-                "constraints": [
-                    models.UniqueConstraint(fields=("bill", "number"), name="bill_revision")
+                "indexes": [
+                    models.Index(
+                        fields=["subject_type", "subject_id"], name="invoices_no_subject_c15379_idx"
+                    )
                 ],
             },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="note",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update or delete rows from % table', TG_TABLE_NAME;",
+                    hash="683b65349cb405e7a138b971c728eb4b432d2203",
+                    operation="UPDATE OR DELETE",
+                    pgid="pgtrigger_append_only_6f659",
+                    table="invoices_note",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="allocation",
+            constraint=models.UniqueConstraint(fields=("payment", "bill"), name="allocated_once"),
+        ),
+        migrations.AddIndex(
+            model_name="question",
+            index=models.Index(
+                fields=["subject_type", "subject_id"], name="invoices_qu_subject_54bd83_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="revision",
+            constraint=models.UniqueConstraint(fields=("bill", "number"), name="bill_revision"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="revision",
@@ -641,6 +880,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="supplier",
             constraint=models.UniqueConstraint(fields=("business", "name"), name="supplier_name"),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(fields=["business", "date"], name="invoices_pa_busines_5ef8c0_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ledger_id", ""), _negated=True),
+                fields=("business", "ledger_id"),
+                name="payment_ledger_id",
+            ),
         ),
         migrations.AddIndex(
             model_name="bill",

@@ -1,18 +1,25 @@
 from invoices.models.bills import Bill, BillLine, Revision
-from invoices.models.chart import Account, LockDate, TaxCode, TrackingOption
+from invoices.models.chart import Account, ExchangeRate, LockDate, TaxCode, TrackingOption
 from invoices.models.documents import Document, DocumentPage
 from invoices.models.imports import Import, ImportedRow
+from invoices.models.notes import Note, Question
+from invoices.models.payments import Allocation, Payment
 from invoices.models.suppliers import Supplier
 
 __all__ = [
     "Account",
+    "Allocation",
     "Bill",
     "BillLine",
     "Document",
     "DocumentPage",
+    "ExchangeRate",
     "Import",
     "ImportedRow",
     "LockDate",
+    "Note",
+    "Payment",
+    "Question",
     "Revision",
     "Supplier",
     "TaxCode",

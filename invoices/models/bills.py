@@ -94,6 +94,8 @@ class Bill(BusinessRecord):
     revision = models.PositiveIntegerField(default=0)
     document = models.ForeignKey(Document, models.RESTRICT, null=True, related_name="bills")
     as_read = models.JSONField(null=True)
+    # Held back from approval and from payment, with a note that says why.
+    disputed = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     kind = models.CharField(max_length=12, choices=KINDS, default=Kind.INVOICE.value)

@@ -1,9 +1,13 @@
 """What a bill's lines can be coded to."""
 
+from decimal import Decimal
+
+from django.core.validators import MinValueValidator
 from django.db import models
 
 from invoices.models.fields import ExactDecimalField
 from tenants.models import BusinessRecord
+from tenants.places import currencies
 
 
 class TaxCode(BusinessRecord):
@@ -96,3 +100,22 @@ class LockDate(BusinessRecord):
 
     def __str__(self) -> str:
         return f"books locked to {self.date}"
+
+
+class ExchangeRate(BusinessRecord):
+    currency = models.CharField(max_length=3, choices=currencies)
+    date = models.DateField(help_text="It serves bills of this date, and for 31 days after.")
+    rate = ExactDecimalField(
+        validators=[MinValueValidator(Decimal("1e-12"))],
+        help_text="Units of the business's currency for one of this.",
+    )
+    source = models.CharField(max_length=200, help_text="Who published it.")
+
+    class Meta:
+        ordering = ["-date", "currency"]
+        constraints = [
+            models.UniqueConstraint(fields=["business", "currency", "date"], name="one_rate_a_day")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.currency} on {self.date}"
