@@ -1,1 +1,1 @@
-"""Ledgers: the outbox, the purchase register and its exports."""
+"""Ledgers: connections, sync, the outbox, the purchase register and its exports."""

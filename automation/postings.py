@@ -85,6 +85,29 @@ class Posting:
 
 
 @dataclass(frozen=True, slots=True)
+class Settled:
+    """How much of a bill a payment settles, in the bill's currency."""
+
+    bill_id: int
+    number: str
+    amount: Decimal
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PaymentPosting:
+    """Money that left the bank: for bills, or as a fee or an exchange difference on paying them."""
+
+    supplier: str
+    date: dt.date
+    reference: str
+    currency: str
+    amount: Decimal
+    # None for the connection's usual bank account.
+    account: PostedAccount | None
+    settles: tuple[Settled, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Books:
     """What a bill can be posted to. Nothing archived is here."""
 

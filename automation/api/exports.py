@@ -21,7 +21,7 @@ class ExportSerializer(serializers.ModelSerializer[ExportBatch]):
         fields = ["number", "bills", "created_at"]
 
     def get_bills(self, batch: ExportBatch) -> list[int]:
-        return sorted(entry.bill_id for entry in batch.entries.all())
+        return sorted({entry.bill_id for entry in batch.entries.all() if entry.bill_id})
 
 
 class ExportViewSet(mixins.ListModelMixin, FirmViewSet):

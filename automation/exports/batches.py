@@ -36,14 +36,20 @@ def export(*, business: Business, by: Member) -> ExportBatch:
 
 
 def download(batch: ExportBatch, form: Format) -> FileResponse:
-    postings = [entry.posting for entry in batch.entries.order_by("pk")]
+    entries = list(batch.entries.order_by("pk"))
+    postings = [each.posting for each in entries if not each.payment_id]
+    payments = layouts.payments(
+        [(each.get_kind_display(), each.paying) for each in entries if each.payment_id]
+    )
     stem = f"{batch.business.slug}-{batch.number}"
     if form == Format.XLSX:
-        name, data = f"{stem}.xlsx", files.workbook(layouts.register(postings))
+        sheets = layouts.register(postings) | ({"Payments": payments} if payments else {})
+        name, data = f"{stem}.xlsx", files.workbook(sheets)
     else:
         layout = layouts.xero if form == Format.XERO else layouts.quickbooks
         codes = TaxCode.objects.filter(business=batch.business)
         tables = layout(postings, dict(codes.values_list("pk", f"{form}_name")))
+        tables["payments"] = payments
         date_format = "%m/%d/%Y" if batch.business.country == "US" else "%d/%m/%Y"
         name, data = f"{stem}-{form}.zip", files.zipped_csvs(tables, date_format=date_format)
     return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import count
 
-from automation.postings import PostedLine, Posting
+from automation.postings import PaymentPosting, PostedLine, Posting
 from invoices.reading.values import Kind
 
 Cell = str | Decimal | dt.date | None
@@ -45,6 +45,23 @@ def quickbooks(postings: Sequence[Posting], tax_names: TaxNames) -> dict[str, Ta
         for name, part in parts.items()
     }
     return files | {"credit-notes": _plain(credit_notes), "paid-items": _plain(_paid(postings))}
+
+
+def payments(entries: Sequence[tuple[str, PaymentPosting]]) -> Table:
+    """No ledger imports payments from a file, so they are listed, to be keyed in."""
+    return [
+        {
+            "Date": payment.date,
+            "Supplier": payment.supplier,
+            "Kind": kind,
+            "Reference": payment.reference,
+            "Bank account": str(payment.account or ""),
+            "Currency": payment.currency,
+            "Amount": payment.amount,
+            "Settles": "; ".join(f"{each.number} {each.amount}" for each in payment.settles),
+        }
+        for kind, payment in entries
+    ]
 
 
 def _unpaid(postings: Sequence[Posting]) -> list[Posting]:

@@ -1,7 +1,12 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.utils.timezone
 import pgtrigger.compiler
 import pgtrigger.migrations
 from django.db import migrations, models
+
+import automation.models.outbox
+import tenants.secrets
 
 
 class Migration(migrations.Migration):
@@ -13,6 +18,63 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("choosing", "Waiting for a choice of company"),
+                            ("importing", "Bringing in the books"),
+                            ("connected", "Connected"),
+                            ("ended", "Disconnected"),
+                        ],
+                        default="choosing",
+                        max_length=10,
+                    ),
+                ),
+                ("company", models.CharField(blank=True, max_length=100)),
+                ("company_name", models.TextField(blank=True)),
+                ("companies", models.JSONField(default=dict, editable=False)),
+                ("address", models.URLField(blank=True)),
+                ("database", models.CharField(blank=True, max_length=100)),
+                ("login", models.CharField(blank=True, max_length=200)),
+                ("secret", tenants.secrets.EncryptedTextField(blank=True)),
+                ("access_token", tenants.secrets.EncryptedTextField(blank=True)),
+                ("token_expires_at", models.DateTimeField(editable=False, null=True)),
+                ("as_drafts", models.BooleanField(default=False, verbose_name="publish as drafts")),
+                ("accounts", models.JSONField(default=dict, editable=False)),
+                ("cursors", models.JSONField(default=dict, editable=False)),
+                ("unread_feeds", models.JSONField(default=list, editable=False)),
+                (
+                    "sync_due_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("synced_at", models.DateTimeField(editable=False, null=True)),
+                ("sync_problem", models.TextField(blank=True, editable=False)),
+                ("problem", models.TextField(blank=True, editable=False)),
+                ("paused_until", models.DateTimeField(editable=False, null=True)),
+                ("failures", models.PositiveIntegerField(default=0, editable=False)),
+                ("signed_out", models.BooleanField(default=False, editable=False)),
+                ("shift", models.PositiveBigIntegerField(default=0, editable=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="ExportBatch",
             fields=[
@@ -47,6 +109,53 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("account", "Account"),
+                            ("tax_code", "Tax Code"),
+                            ("tracking", "Tracking"),
+                            ("supplier", "Supplier"),
+                            ("bill", "Bill"),
+                            ("order", "Order"),
+                            ("order_line", "Order Line"),
+                            ("receipt", "Receipt"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("record_id", models.BigIntegerField()),
+                ("ref", models.CharField(max_length=200)),
+                ("is_alias", models.BooleanField(default=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="automation.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="OutboxEntry",
             fields=[
                 (
@@ -55,21 +164,64 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("revision", models.PositiveIntegerField()),
-                ("payload", models.JSONField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("bill", "Bill"),
+                            ("amendment", "Amendment"),
+                            ("adjustment", "Adjustment"),
+                            ("payment", "Payment"),
+                            ("fee", "Bank fee"),
+                            ("exchange", "Exchange difference"),
+                        ],
+                        default="bill",
+                        max_length=10,
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
                         choices=[
                             ("waiting", "Waiting"),
-                            ("withdrawn", "Withdrawn"),
+                            ("sending", "Sending"),
                             ("sent", "Sent"),
+                            ("failed", "Failed"),
+                            ("withdrawn", "Withdrawn"),
+                            ("deleted", "Deleted in the ledger"),
                         ],
                         default="waiting",
                         max_length=10,
                     ),
                 ),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("payload", models.JSONField()),
+                ("corrected", models.JSONField(null=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                (
+                    "marker",
+                    models.CharField(
+                        default=automation.models.outbox.new_marker, max_length=20, unique=True
+                    ),
+                ),
+                ("ref", models.CharField(blank=True, max_length=200)),
+                ("in_doubt_since", models.DateTimeField(null=True)),
+                ("adopted", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("round", models.PositiveIntegerField(default=0)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("obstacle", models.CharField(blank=True, max_length=220)),
+                (
+                    "overruled",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=220), default=list, size=None
+                    ),
+                ),
+                ("read_back", models.JSONField(null=True)),
+                ("differences", models.JSONField(default=list)),
+                ("differences_accepted", models.BooleanField(default=False)),
                 (
                     "batch",
                     models.ForeignKey(
@@ -82,6 +234,7 @@ class Migration(migrations.Migration):
                 (
                     "bill",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="outbox_entries",
                         to="invoices.bill",
@@ -95,7 +248,42 @@ class Migration(migrations.Migration):
                         to="tenants.business",
                     ),
                 ),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="entries",
+                        to="automation.connection",
+                    ),
+                ),
+                (
+                    "payment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="outbox_entries",
+                        to="invoices.payment",
+                    ),
+                ),
+                (
+                    "supplier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="invoices.supplier",
+                    ),
+                ),
             ],
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["importing", "connected"])),
+                fields=("business",),
+                name="one_ledger",
+            ),
         ),
         migrations.AddConstraint(
             model_name="exportbatch",
@@ -116,11 +304,46 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(
+                fields=("connection", "kind", "record_id"), name="link_record"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_alias", False)),
+                fields=("connection", "kind", "ref"),
+                name="link_ref",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="outboxentry",
+            index=models.Index(
+                fields=["connection", "state", "due_at"], name="automation__connect_9c041c_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="outboxentry",
+            index=models.Index(fields=["connection", "ref"], name="automation__connect_0e72ab_idx"),
+        ),
+        migrations.AddConstraint(
             model_name="outboxentry",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "withdrawn"), _negated=True),
-                fields=("bill", "revision"),
+                condition=models.Q(
+                    ("kind", "bill"),
+                    models.Q(("state__in", ["withdrawn", "deleted"]), _negated=True),
+                ),
+                fields=("bill",),
                 name="published_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="outboxentry",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["withdrawn", "deleted"]), _negated=True),
+                fields=("payment", "kind"),
+                name="paid_once",
             ),
         ),
     ]

@@ -19,7 +19,8 @@ def register(request: MemberRequest, business: Business) -> HttpResponse:
     )
     context = {
         "business": business,
-        "page": page_of(request, entries),
+        "page": page_of(request, entries.for_bills()),
+        "payments": page_of(request, entries.for_payments(), parameter="payments", size=10),
         "unexported": OutboxEntry.objects.unexported().count(),
         "batches": page_of(request, exports.order_by("-number"), parameter="exports", size=5),
     }

@@ -1,0 +1,80 @@
+"""The steps that publishing takes, as the sentences of the action preview."""
+
+import datetime as dt
+from collections.abc import Iterator
+from decimal import Decimal
+
+from automation.ledgers.kinds import LedgerKind
+from automation.postings import Posting
+from invoices.reading.values import Kind
+
+
+def day(date: dt.date | None) -> str:
+    return f"{date.day} {date:%B %Y}" if date else "none"
+
+
+def amount(value: Decimal, currency: str) -> str:
+    return f"{value:,f} {currency}"
+
+
+def described(posting: Posting) -> str:
+    """As in "for 24.00 GBP from Acme, numbered 7, dated 1 May 2026 and due 31 May 2026"."""
+    facts = [f"for {amount(posting.total, posting.currency)} from {posting.supplier}"]
+    if posting.number:
+        facts.append(f"numbered {posting.number}")
+    facts.append(f"dated {day(posting.date)}")
+    if posting.posting_date != posting.date:
+        facts.append(f"booked on {day(posting.posting_date)}")
+    if not posting.paid_with and posting.kind != Kind.CREDIT_NOTE:
+        facts.append(f"due {day(posting.due_date)}")
+    return f"{', '.join(facts[:-1])} and {facts[-1]}"
+
+
+def noun(posting: Posting) -> str:
+    if posting.kind == Kind.CREDIT_NOTE:
+        return "refund" if posting.paid_with else "credit note"
+    return "paid item" if posting.paid_with else "bill"
+
+
+def register_steps(posting: Posting) -> list[str]:
+    return [
+        f"Enter a {noun(posting)} in the purchase register {described(posting)}.",
+        "Include it in the next export.",
+    ]
+
+
+def ledger_steps(
+    posting: Posting,
+    ledger: LedgerKind,
+    *,
+    as_draft: bool,
+    new_supplier: bool,
+    paid_from: str,
+    original: str,
+) -> list[str]:
+    steps = []
+    if new_supplier:
+        steps.append(f"Add {posting.supplier} to {ledger.title}, unless it is already there.")
+    steps.append(
+        f"Check in {ledger.title} that the period is open, that no account is archived and that "
+        "nobody has keyed this in."
+    )
+    steps += _entering(posting, ledger, as_draft, paid_from)
+    if original:
+        steps.append(f"Attach {original}.")
+    return [*steps, "Read it back, and compare the supplier, dates, tax and total."]
+
+
+def _entering(
+    posting: Posting, ledger: LedgerKind, as_draft: bool, paid_from: str
+) -> Iterator[str]:
+    if posting.paid_with:
+        what = "a refund" if posting.kind == Kind.CREDIT_NOTE else ledger.spending
+        account = paid_from or "an account that is still to be chosen on the Ledger tab"
+        yield (
+            f"If {ledger.title} already holds this spending, create nothing. Otherwise post "
+            f"{what} {described(posting)}, paid from {account}."
+        )
+    else:
+        verb = "Save a draft" if as_draft else "Post a"
+        yield f"{verb} {noun(posting)} {described(posting)}."
