@@ -1,36 +1,123 @@
 """A bill's stages, in order, from its reading to its lane."""
 
+import datetime as dt
 from dataclasses import replace
 
-from autopilot.models import Decision, Review
-from autopilot.models.decisions import FINDINGS_JSON
-from autopilot.router import Lane, route
-from invoices import bills
-from invoices.models import Bill
+from django.utils import timezone
+
+from automation import outbox
+from automation.postings import NotPostable
+from automation.preview import preview
+from autopilot import search
+from autopilot.coding.stage import code
+from autopilot.models import Decision, Review, Verdict
+from autopilot.models.decisions import INPUTS_JSON, ROUTE_JSON
+from autopilot.policy.rules import Lane
+from autopilot.policy.versions import InForce, policy_for
+from autopilot.router import Inputs, Route, route
+from invoices import bills, rates
+from invoices.models import Bill, Question
+from invoices.models.notes import about
 from matching.examination import examine
+from matching.findings import Finding
 from matching.identity import identify
+from tenants import audit
 
-STATES = {Lane.REVIEW: Bill.State.NEEDS_REVIEW, Lane.BLOCK: Bill.State.BLOCKED}
 
+def decide(bill: Bill, *, today: dt.date) -> Decision:
+    """The caller holds the business's turn, and the bill's lock."""
+    business, content = bill.business, bill.content()
+    in_force = policy_for(business)
 
-def decide(bill: Bill) -> Decision:
-    """The caller holds the bill's lock, and the business's turn."""
-    content = bill.content()
-    content = replace(content, supplier_id=content.supplier_id or identify(bill.business, content))
+    content = replace(content, supplier_id=content.supplier_id or identify(business, content))
+    content = rates.with_rate(content, business)
+    examination = examine(bill, content)
+    content, grounds = code(
+        bill, content, order_coding=examination.order_coding, settings=in_force.policy, today=today
+    )
     bills.revise(bill, content, by=None)
-    findings = examine(bill, content).findings
-    chosen = route(findings)
+    inputs = Inputs(
+        today=today,
+        findings=examination.findings,
+        scenario=examination.scenario,
+        grounds=grounds,
+        amount=rates.home_total(content, business),
+        sure=bool(bill.reading and bill.reading.sure),
+        doubts=bill.reading.doubts if bill.reading else (),
+        gaps=_gaps(bill),
+        released=_released(bill),
+        handled=_handled(bill),
+    )
+    decision = _record(bill, inputs, route(inputs, in_force.policy), in_force)
+    _act(bill, decision)
+    search.index([bill.pk])
+    return decision
 
+
+def _gaps(bill: Bill) -> tuple[str, ...]:
+    needed = {
+        "The supplier is not a known one.": bill.supplier_id,
+        "The bill has no number.": bill.number or bill.paid_with,
+    }
+    gaps = [gap for gap, present in needed.items() if not present]
+    try:
+        preview(bill)
+    except NotPostable as refusal:
+        gaps += refusal.problems
+    return tuple(gaps)
+
+
+def _released(bill: Bill) -> tuple[Finding, ...]:
+    """A release outlasts an edit, as long as the checks find just the same."""
+    releases = bill.verdicts.filter(kind=Verdict.Kind.RELEASE).select_related("decision")
+    return tuple(finding for each in releases for finding in each.decision.route.blocks)
+
+
+def _handled(bill: Bill) -> bool:
+    return (
+        bill.disputed
+        or bill.revisions.exclude(author=None).exists()
+        or bill.verdicts.exists()
+        or Question.objects.filter(**about(bill)).exists()
+    )
+
+
+def _record(bill: Bill, inputs: Inputs, chosen: Route, in_force: InForce) -> Decision:
     decision = Decision.objects.create(
         business=bill.business,
         bill=bill,
         revision=bill.revision,
         lane=chosen.lane,
-        reasons=chosen.reasons,
-        stored_findings=FINDINGS_JSON.dump_python(findings, mode="json"),
+        spot_check=chosen.spot_check,
+        policy_version=in_force.version,
+        stored_inputs=INPUTS_JSON.dump_python(inputs, mode="json"),
+        stored_policy=in_force.policy.settings(),
+        stored_route=ROUTE_JSON.dump_python(chosen, mode="json"),
     )
+    scenario, now = inputs.scenario, timezone.now()
+    standing = {
+        "decision": decision,
+        "risk": chosen.risk,
+        "scenario": scenario.code if scenario else "",
+        "concern": scenario.probability if scenario and not scenario.code.is_clean else 0,
+        "codes": list(dict.fromkeys(each.code for each in inputs.findings)),
+        "settled_at": None,
+    }
+    if chosen.lane == Lane.AUTO:
+        standing |= {"lane": Lane.AUTO, "settled_at": now}
     Review.objects.update_or_create(
-        business=bill.business, bill=bill, defaults={"decision": decision}
+        business=bill.business,
+        bill=bill,
+        defaults=standing,
+        create_defaults=standing | {"lane": chosen.lane, "opened_at": bill.created_at},
     )
-    bills.move(bill, STATES[chosen.lane])
     return decision
+
+
+def _act(bill: Bill, decision: Decision) -> None:
+    if decision.lane == Lane.AUTO:
+        outbox.add(bill, preview(bill), delay=dt.timedelta())
+        audit.record("approved", bill, by=None, note=f"Under {decision.policy_version}.")
+    else:
+        blocked = decision.lane == Lane.BLOCK
+        bills.move(bill, Bill.State.BLOCKED if blocked else Bill.State.NEEDS_REVIEW)

@@ -1,35 +1,53 @@
 """What a reviewer can decide about a bill."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from django.db import transaction
+from django.utils import timezone
 
 from automation import outbox
 from automation.postings import NotPostable
 from automation.preview import preview
-from autopilot.models import Verdict
+from autopilot import authority
+from autopilot.models import Review, Verdict
+from autopilot.policy.versions import policy_for
 from invoices import bills
 from invoices.models import Bill
 from invoices.suppliers import add_supplier
+from matching.findings import Code
 from matching.identity import identify
-from tenants import audit
+from tenants import audit, live
 from tenants.businesses import take_turn
 from tenants.models import Member
-from tenants.refusals import Refusal
+from tenants.refusals import Conflict, Refusal
 
 
 @transaction.atomic
-def approve(*, bill: Bill, revision: int | None, reviewer: Member, note: str = "") -> Verdict:
+def approve(
+    *,
+    bill: Bill,
+    revision: int | None,
+    reviewer: Member,
+    note: str = "",
+    seen: Collection[str] | None = None,
+) -> Verdict:
+    """`seen` is the codes of the findings that the reviewer was shown, if that is known."""
     take_turn(bill.business)
     bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
-    if bill.state == Bill.State.BLOCKED:
-        raise Refusal(" ".join(["This bill is blocked.", *bill.review.decision.reasons]))
+    _require_clear(bill, seen)
+    policy = policy_for(bill.business).policy
+    authority.require_authority(reviewer, bill, policy)
     _confirm_supplier(bill, reviewer)
     try:
-        outbox.add(bill, preview(bill))
+        posting = preview(bill)
     except NotPostable as problems:
         raise Refusal(str(problems)) from problems
-    return _record(Verdict.Kind.APPROVE, bill, reviewer, note)
+    verdict = _record(Verdict.Kind.APPROVE, bill, reviewer, note)
+    if len(authority.approvers(bill)) >= authority.approvals_needed(bill, policy):
+        outbox.add(bill, posting)
+        _settle(bill)
+    return verdict
 
 
 @transaction.atomic
@@ -37,21 +55,48 @@ def reject(*, bill: Bill, revision: int | None, reviewer: Member, note: str = ""
     take_turn(bill.business)
     bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
     bills.move(bill, Bill.State.REJECTED)
+    _settle(bill)
     return _record(Verdict.Kind.REJECT, bill, reviewer, note)
+
+
+@transaction.atomic
+def release(*, bill: Bill, revision: int | None, reviewer: Member, note: str = "") -> Verdict:
+    """Lifts a block, for a stated reason. The bill then needs approving like any other."""
+    take_turn(bill.business)
+    bill = Bill.objects.filter(state=Bill.State.BLOCKED).lock(bill.pk, revision=revision)
+    if Code.BANK_DETAILS_CHANGED in bill.review.codes:
+        raise Refusal("Changed bank details are released only by confirming them.")
+    if not note.strip():
+        raise Refusal("Say why the block does not apply.")
+    bills.move(bill, Bill.State.CHECKING)
+    return _record(Verdict.Kind.RELEASE, bill, reviewer, note)
 
 
 @transaction.atomic
 def withdraw(*, bill: Bill, revision: int | None, reviewer: Member, note: str = "") -> Verdict:
     """Takes back a rejection, or an approval that has not been published yet."""
     take_turn(bill.business)
-    reversible = Bill.objects.filter(state__in=[Bill.State.APPROVED, Bill.State.REJECTED])
-    bill = reversible.lock(bill.pk, revision=revision)
+    bill = Bill.objects.lock(bill.pk, revision=revision)
+    half_approved = bill.state == Bill.State.NEEDS_REVIEW and authority.approvers(bill)
+    if bill.state not in {Bill.State.APPROVED, Bill.State.REJECTED} and not half_approved:
+        state = bill.get_state_display().lower()
+        raise Conflict(f"There is no verdict to take back. This bill's state is: {state}.")
     outbox.withdraw(bill)
     bills.move(bill, Bill.State.CHECKING)
     return _record(Verdict.Kind.WITHDRAW, bill, reviewer, note)
 
 
-VERBS = {"approve": approve, "reject": reject, "withdraw": withdraw}
+VERBS = {"approve": approve, "reject": reject, "release": release, "withdraw": withdraw}
+
+
+def _require_clear(bill: Bill, seen: Collection[str] | None) -> None:
+    if bill.state == Bill.State.BLOCKED:
+        blocks = bill.review.decision.route.blocks
+        raise Refusal(" ".join(["This bill is blocked.", *(each.message for each in blocks)]))
+    if bill.disputed:
+        raise Refusal("This bill is held as disputed. End the dispute first.")
+    if seen is not None and any(code not in seen for code in bill.review.concerns):
+        raise Conflict("The checks have found something new since you opened this bill.")
 
 
 def _confirm_supplier(bill: Bill, reviewer: Member) -> None:
@@ -71,8 +116,13 @@ def _confirm_supplier(bill: Bill, reviewer: Member) -> None:
     bills.revise(bill, replace(content, supplier_id=supplier_id), by=reviewer)
 
 
+def _settle(bill: Bill) -> None:
+    Review.objects.filter(bill=bill).update(settled_at=timezone.now())
+
+
 def _record(kind: Verdict.Kind, bill: Bill, reviewer: Member, note: str) -> Verdict:
     audit.record(kind.label, bill, by=reviewer, note=note)
+    live.announce("bills", bill.business_id)
     return Verdict.objects.create(
         business=bill.business,
         bill=bill,
@@ -80,4 +130,5 @@ def _record(kind: Verdict.Kind, bill: Bill, reviewer: Member, note: str) -> Verd
         reviewer=reviewer,
         kind=kind,
         note=note,
+        decision=bill.review.decision,
     )

@@ -1,8 +1,9 @@
 """The verbs that make and change bills."""
 
+import time
 from dataclasses import replace
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from invoices import topics
@@ -59,6 +60,15 @@ def check_again(bills: QuerySet[Bill]) -> None:
     waiting = bills.filter(state__in=[Bill.State.NEEDS_REVIEW, Bill.State.BLOCKED])
     for bill in waiting.select_for_update(of=["self"]).select_related("business").order_by("pk"):
         move(bill, Bill.State.CHECKING)
+
+
+def await_checks(bill_id: int, *, seconds: float = 3) -> None:
+    """Checks take a worker a moment, which a request had better sit out than report."""
+    # Inside a transaction the worker could be waiting for us, or unable to see the bill.
+    deadline = time.monotonic() + (0 if connection.in_atomic_block else seconds)
+    checking = Bill.objects.filter(pk=bill_id, state=Bill.State.CHECKING)
+    while time.monotonic() < deadline and checking.exists():
+        time.sleep(0.02)
 
 
 def revise(bill: Bill, content: BillContent, *, by: Member | None, note: str = "") -> bool:
@@ -128,6 +138,11 @@ def as_edited(content: BillContent, *, was: BillContent) -> BillContent:
     content = replace(content, lines=lines, **amounts)  # type: ignore[arg-type]
     if content.supplier_name != was.supplier_name and content.supplier_id == was.supplier_id:
         content = replace(content, supplier_id=None)
+    if content.exchange_rate != was.exchange_rate:
+        typed = content.exchange_rate and content.rate_source in {"", was.rate_source}
+        content = replace(content, rate_source="Entered by hand" if typed else content.rate_source)
+    elif content.currency != was.currency:
+        content = replace(content, exchange_rate=None, rate_source="")
     if content.total is not None and content.adds_up:
         content = replace(
             content, net=content.total - (content.tax or ZERO) - (content.rounding or ZERO)

@@ -36,11 +36,12 @@ class BillViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet)
 
     @extend_schema(request=EditSerializer)
     def partial_update(self, request: Request, **route: Any) -> Response:
-        """Corrects and codes a bill. It is `checking` again for a moment afterwards."""
+        """Corrects and codes a bill. That voids its approvals, and it is checked again."""
         bill, changes = self.get_object(), self.validated(EditSerializer)
         revision = changes.pop("revision", bill.revision)
         content = edited(bill.content(), changes)
         bills.edit(bill_id=bill.pk, revision=revision, content=content, by=self.member)
+        bills.await_checks(bill.pk)
         return self.retrieve(request)
 
     @extend_schema(request=VerdictSerializer)
@@ -48,5 +49,6 @@ class BillViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet)
     def verdict(self, request: Request, **route: Any) -> Response:
         """409 if the bill is settled or has changed. 422 if it is blocked or cannot be posted."""
         bill, details = self.get_object(), self.validated(VerdictSerializer)
+        bills.await_checks(bill.pk)
         VERBS[details.pop("verdict")](bill=bill, reviewer=self.member, **details)
         return self.retrieve(request)

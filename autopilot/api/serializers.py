@@ -69,6 +69,12 @@ class BillSerializer(HeaderSerializer):
     lines = serializers.SerializerMethodField()
     charges = serializers.SerializerMethodField()
     findings = serializers.SerializerMethodField()
+    risk = serializers.CharField(source="review.get_risk_display", allow_null=True)
+    scenario = serializers.CharField(source="review.scenario", allow_null=True)
+    lane = serializers.CharField(source="review.decision.lane", allow_null=True)
+    reasons = serializers.ListField(
+        source="review.decision.route.reasons", child=serializers.CharField(), allow_null=True
+    )
 
     @extend_schema_field(LineSerializer(many=True))
     def get_lines(self, bill: Bill) -> Any:

@@ -1,3 +1,12 @@
-from autopilot.models.decisions import Decision, Review, Verdict
+from autopilot.models.decisions import BillText, Decision, Review, Verdict, Wording
+from autopilot.models.policy import ApprovalLimit, PolicyVersion
 
-__all__ = ["Decision", "Review", "Verdict"]
+__all__ = [
+    "ApprovalLimit",
+    "BillText",
+    "Decision",
+    "PolicyVersion",
+    "Review",
+    "Verdict",
+    "Wording",
+]

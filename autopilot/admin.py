@@ -1,0 +1,1 @@
+from autopilot.policy import admin as policy  # noqa: F401
