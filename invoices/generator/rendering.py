@@ -1,57 +1,57 @@
-"""Draws a bill as a PDF or a photo."""
+"""Draws a bill as a PDF, or as a photo of its print."""
 
 import io
-import random
 
 import pypdfium2
+from PIL import Image, ImageChops, ImageFilter
 from reportlab.pdfgen.canvas import Canvas
 
-from invoices.reading.values import Reading
+from invoices.generator.blocks import Document, untagged
+from invoices.generator.countries import home_of
+from invoices.generator.house_style import Dice, HouseStyle
+from invoices.generator.invoice import invoice
+from invoices.generator.till import till_receipt
+from invoices.reading.values import Kind, Reading
+
+
+def typeset(bill: Reading, seed: int, language: str, *, wild: bool = False) -> Document:
+    style = HouseStyle(bill, seed, language, home_of(bill, language), wild=wild)
+    return till_receipt(style) if bill.kind is Kind.RECEIPT else invoice(style)
 
 
 def pdf(bill: Reading, *, seed: int, language: str = "en") -> bytes:
-    title = bill.other_kind.title() or bill.kind.replace("_", " ").capitalize()
-    header = {
-        f"{title} number": bill.number,
-        "Date": bill.date,
-        "Due": bill.due_date,
-        "Purchase order": bill.po_number,
-        "Currency": bill.currency,
-        "Bill to": bill.addressee,
-        "VAT number": bill.supplier_tax_number,
-        "IBAN": bill.iban,
-        "Sort code": bill.bank_code,
-        "Account number": bill.bank_account,
-    }
-    rows: list[tuple[object, ...]] = [(bill.supplier,), (title,)]
-    rows += [(f"{label}: {value}",) for label, value in header.items() if value]
-    rows += [("Description", "Quantity", "Price", "Amount")]
-    rows += [
-        (line.description, line.quantity or 1, line.unit_price or line.net, f"{line.net:.2f}")
-        for line in bill.lines
-    ]
-    rows += [(charge.description, "", "", f"{charge.net:.2f}") for charge in bill.charges]
-    totals = {"Subtotal": bill.net, "Tax": bill.tax, "Total": bill.total}
-    rows += [
-        ("", "", label, f"{value:.2f}") for label, value in totals.items() if value is not None
-    ]
+    """The bill's values as they are, whether or not they add up, in the seed's layout."""
+    return draw(typeset(bill, seed, language))
+
+
+def draw(document: Document) -> bytes:
     file = io.BytesIO()
-    canvas = Canvas(file, invariant=True, lang=language)
-    font = random.Random(seed).choice(["Helvetica", "Times-Roman"])
-    for index, row in enumerate(rows):
-        if index and not index % 40:
-            canvas.showPage()
-        canvas.setFont(font, 10)
-        height = 790 - 18 * (index % 40)
-        canvas.drawString(50, height, str(row[0]))
-        for right, value in zip((390, 470, 545), row[1:], strict=False):
-            canvas.drawRightString(right, height, str(value))
+    canvas = Canvas(file, (document.width, document.height), invariant=True)
+    tint = [1 - 0.13 * (1 - part) for part in document.colour]
+    for page in document.pages:
+        for x, y, width, height in page.panels:
+            canvas.setFillColorRGB(*(tint if height > 1 else (0.6, 0.6, 0.6)))
+            canvas.rect(x, document.height - y - height, width, height, stroke=0, fill=1)
+        for x, y, text, font in page.runs:
+            canvas.setFillColorRGB(*(document.colour if "Bold" in font.face else (0, 0, 0)))
+            canvas.setFont(font.face, font.size)
+            canvas.drawString(x, document.height - y - 0.85 * font.size, untagged(text))
+        canvas.showPage()
     canvas.save()
     return file.getvalue()
 
 
 def photo(bill: Reading, *, seed: int, language: str = "en") -> bytes:
-    page = pypdfium2.PdfDocument(pdf(bill, seed=seed, language=language))[0]
+    """A JPEG of the first page: a little turned, soft and unevenly lit."""
+    dice = Dice(f"photo {seed}")
+    with pypdfium2.PdfDocument(pdf(bill, seed=seed, language=language)) as document:
+        scale = 3 if bill.kind is Kind.RECEIPT else 2.4
+        picture = document[0].render(scale=scale, grayscale=True).to_pil().convert("L")
+    picture = picture.rotate(
+        dice.uniform(-1.5, 1.5), Image.Resampling.BICUBIC, expand=True, fillcolor=225
+    )
+    light = Image.frombytes("L", (3, 4), bytes(dice.randint(222, 255) for _ in range(12)))
+    picture = ImageChops.multiply(picture, light.resize(picture.size, Image.Resampling.BICUBIC))
     file = io.BytesIO()
-    page.render(scale=2).to_pil().convert("L").save(file, "JPEG")
+    picture.filter(ImageFilter.GaussianBlur(0.6)).save(file, "JPEG", quality=75)
     return file.getvalue()

@@ -1,90 +1,109 @@
-"""Finds a bill's fields by the labels beside them."""
+"""Puts a document's fields together as a reading."""
 
-import datetime as dt
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
-from invoices.reading.values import Box, Evidence, Kind, Line, Page, Reading, Recipient, Word
-
-AMOUNT = re.compile(r"-?\d[\d.,]*[.,]\d\d(?!\d)")
-LABELS = {
-    "number": r"(?:invoice|credit note|receipt|rechnung|facture)\W*(?:number|no|nr|n°)\W+(\S+)",
-    "date": r"\bdate\W+(\d{4}-\d\d-\d\d)",
-    "due_date": r"\bdue\W+(\d{4}-\d\d-\d\d)",
-    "po_number": r"purchase order\W+(\S+)",
-    "currency": r"currency\W+([A-Z]{3})",
-    "iban": r"IBAN\W+(\w{15,34})",
-    "supplier_tax_number": r"VAT number\W+(\S+)",
-    "addressee": r"bill to\W+(.+)",
-    "bank_code": r"sort code\W+(\S+)",
-    "bank_account": r"account number\W+(\S+)",
-}
-TOTAL = re.compile(r"(?i)\btotal|totaal|gesamt|summe|payable|payer")
-LINE = re.compile(r"(.+) (-?[\d.]+) (-?[\d.]+) (-?\d+\.\d\d)")
+from invoices.reading.fields.doubts import CONFIDENT, doubts_about
+from invoices.reading.fields.header import read_header
+from invoices.reading.fields.kinds import has_term, kind_of
+from invoices.reading.fields.lessons import Lesson, lessons_for, taught
+from invoices.reading.fields.lines import lines_and_charges
+from invoices.reading.fields.scores import ScoredPage, score_pages
+from invoices.reading.fields.splitting import split
+from invoices.reading.fields.sums import Sums, find_sums
+from invoices.reading.fields.taxes import tax_bands
+from invoices.reading.values import Evidence, Kind, Page, Reading, Recipient, Source
 
 
-def _rows(page: Page) -> list[tuple[str, Box]]:
-    rows: list[list[Word]] = []
-    for word in sorted(page.words, key=lambda word: word.box.top + word.box.bottom):
-        if rows and (word.box.top + word.box.bottom) / 2 < rows[-1][0].box.bottom:
-            rows[-1].append(word)
-        else:
-            rows.append([word])
-    ordered = [sorted(row, key=lambda word: word.box.left) for row in rows]
-    return [(" ".join(word.text for word in row), row[-1].box) for row in ordered]
+def find_bills(
+    pages: Sequence[Page], recipient: Recipient, lessons: Sequence[Lesson] = ()
+) -> tuple[Reading, ...]:
+    """Every document in a file, in order. Each page belongs to exactly one of them."""
+    return tuple(_read(group, recipient, lessons) for group in split(score_pages(pages)))
 
 
-def _amount(text: str) -> Decimal:
-    return Decimal(re.sub(r"[.,]", "", text)).scaleb(-2)
+def read_as_one_bill(
+    pages: Sequence[Page], recipient: Recipient, lessons: Sequence[Lesson] = ()
+) -> Reading:
+    """For pages that a reviewer has split off or merged."""
+    return _read(score_pages(pages), recipient, lessons)
 
 
-def read_as_one_bill(pages: Sequence[Page], recipient: Recipient) -> Reading:
-    rows = [row for page in pages for row in _rows(page)]
-    found: dict[str, str] = {}
-    amounts: dict[str, Decimal] = {}
-    evidence: dict[str, Evidence] = {}
-    lines = []
-    for text, box in rows:
-        for name, pattern in LABELS.items():
-            if name not in found and (match := re.search(pattern, text, re.IGNORECASE)):
-                found[name] = match[1]
-                evidence[name] = Evidence(pages[0].source, 0.9, box, match[1])
-        if match := LINE.fullmatch(text):
-            quantity, price, net = (Decimal(each) for each in match.groups()[1:])
-            lines.append(Line(match[1], net, quantity, price, box=box))
-        elif printed := AMOUNT.findall(text):
-            value, name = abs(_amount(printed[-1])), "total" if TOTAL.search(text) else ""
-            name = {"Subtotal": "net", "Tax": "tax"}.get(text.split()[0], name)
-            if name and value >= amounts.get(name, 0) and "due" not in text.casefold():
-                amounts[name] = value
-                evidence[name] = Evidence(pages[0].source, 0.9, box, printed[-1])
-    dates = {name: dt.date.fromisoformat(found[name]) for name in found if name.endswith("date")}
-    adds_up = amounts.get("net", 0) + amounts.get("tax", 0) == amounts.get("total")
-    is_credit = any("credit note" in text.casefold() for text, _ in rows)
-    return Reading(
-        kind=Kind.CREDIT_NOTE if is_credit else Kind.INVOICE,
-        supplier=rows[0][0] if rows else None,
-        supplier_tax_number=found.get("supplier_tax_number"),
-        addressee=found.get("addressee"),
-        number=found.get("number"),
-        date=dates.get("date"),
-        due_date=dates.get("due_date"),
-        po_number=found.get("po_number"),
-        currency=found.get("currency", recipient.currency),
-        iban=found.get("iban"),
-        bank_code=found.get("bank_code"),
-        bank_account=found.get("bank_account"),
-        net=amounts.get("net"),
-        tax=amounts.get("tax"),
-        total=amounts.get("total"),
-        lines=tuple(lines),
-        pages=tuple(page.number for page in pages),
-        evidence=evidence,
-        sure=adds_up and {"number", "date", "currency"} <= found.keys(),
-        doubts=() if adds_up else ("Net and tax do not make the total.",),
+def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[Lesson]) -> Reading:
+    numbers = tuple(page.layout.page.number for page in group)
+    pages = [page for page in group if page.candidates]
+    if not pages:
+        return Reading(Kind.OTHER, "blank page", pages=numbers, doubts=("No words were found.",))
+    lessons = lessons_for(pages, lessons)
+    pages = taught(pages, lessons)
+    sums = find_sums(pages)
+    header = read_header(pages, sums.total.picks if sums else (), recipient, lessons)
+    kind, other_kind, title, is_clear = kind_of(pages, header.number_label)
+    if kind is not Kind.OTHER and sums and sums.is_negative:
+        kind = Kind.CREDIT_NOTE
+    if not is_clear and not title and (not sums or sums.total.probability < 0.02):
+        kind, other_kind = Kind.OTHER, "letter"
+    if title:
+        header.evidence["kind"] = title.pick.evidence(title.pick.probability)
+    text, dates = header.texts.get, header.dates.get
+    if kind is Kind.RECEIPT and text("number") and header.evidence["number"].confidence < CONFIDENT:
+        # A till prints many numbers, and a receipt needs none.
+        del header.texts["number"], header.evidence["number"]
+    bill = Reading(
+        kind=kind,
+        other_kind=other_kind,
+        supplier=text("supplier"),
+        supplier_tax_number=text("supplier_tax_number"),
+        supplier_country=text("supplier_country"),
+        addressee=text("addressee"),
+        number=text("number"),
+        date=dates("date"),
+        other_date=dates("other_date"),
+        due_date=dates("due_date"),
+        po_number=text("po_number"),
+        currency=text("currency"),
+        reverse_charge=has_term(pages, "reverse_charge") and not (sums and sums.tax_amount),
+        iban=text("iban"),
+        bank_code=text("bank_code"),
+        bank_account=text("bank_account"),
+        pages=numbers,
+        evidence=header.evidence,
     )
+    if sums:
+        bill = _with_sums(bill, sums, pages[0].layout.page.source)
+    if kind is Kind.OTHER:
+        return replace(
+            bill,
+            doubts=(f"This is not a bill: it reads as a {other_kind}.".replace("a o", "an o"),),
+        )
+    doubts = [*doubts_about(bill, sums), *header.doubts]
+    doubts += [] if is_clear else ["The document does not plainly say that it is a bill."]
+    return replace(bill, sure=not doubts, doubts=tuple(doubts))
 
 
-def find_bills(pages: Sequence[Page], recipient: Recipient) -> tuple[Reading, ...]:
-    return (read_as_one_bill(pages, recipient),)
+def _with_sums(bill: Reading, sums: Sums, source: Source) -> Reading:
+    bands = tax_bands(sums.bands, sums.rates, sums.net.value, sums.tax_amount)
+    lines, charges = lines_and_charges(sums, bands, bill.currency)
+    if bill.kind is Kind.RECEIPT and sums.is_borne_out and not sums.items_add_up:
+        # A faded item need not hold up a receipt whose total is proven.
+        lines, charges = (), ()
+    found = {"total": sums.total, "net": sums.net, "tax": sums.tax, "paid": sums.paid}
+    evidence = {
+        name: choice.evidence if choice.picks else Evidence(source, round(choice.probability, 3))
+        for name, choice in found.items()
+        if choice
+    }
+    paid: Decimal | None = sums.paid.value if sums.paid else None
+    return replace(
+        bill,
+        net=sums.net.value,
+        tax=sums.tax.value if sums.tax else None,
+        rounding=sums.rounding or None,
+        total=sums.total.value,
+        paid=sums.total.value if bill.kind is Kind.RECEIPT else paid,
+        lines=lines,
+        charges=charges,
+        tax_bands=bands,
+        evidence={**bill.evidence, **evidence},
+    )

@@ -1,0 +1,112 @@
+import pytest
+
+from invoices.reading.values import Kind
+from tests.invoices.reading.fields.typing_up import NOWHERE, SUMS, UK, US, an_invoice, read, typed
+
+UNMARKED = "Invoice number: INV-2041\nInvoice date: 14 March 2025"
+IN_DOLLARS = SUMS.replace(" 120.00", "$120.00")
+IBAN = "GB82 WEST 1234 5698 7654 32"
+
+
+def test_each_field_points_at_the_words_that_print_it():
+    page = an_invoice(facts=f"{UNMARKED}\nDue date: 13 April 2025\nYour order: PO-7731")
+    bill = read(page)
+    for name, printed in {
+        "supplier": "Kestrel Tools Ltd",
+        "addressee": "Harbour Joinery Ltd",
+        "number": "INV-2041",
+        "po_number": "PO-7731",
+        "due_date": "13 April 2025",
+        "total": "120.00",
+    }.items():
+        box = bill.evidence[name].box
+        inside = [
+            word.text
+            for word in page.words
+            if box.left < (word.box.left + word.box.right) / 2 < box.right
+            and box.top < (word.box.top + word.box.bottom) / 2 < box.bottom
+        ]
+        assert " ".join(inside) == bill.evidence[name].printed == printed
+
+
+@pytest.mark.parametrize(
+    ("head", "currency"),
+    [
+        (US, "USD"),
+        ("Kestrel Tools Pty Ltd\n14 Quarry Street\nSydney NSW 2000", "AUD"),
+        ("Kestrel Tools Inc.\n14 Quarry Street\nToronto, ON M5V 2K1", "CAD"),
+    ],
+)
+def test_the_issuers_address_settles_a_dollar_sign(head, currency):
+    bill = read(an_invoice(head=head, facts=UNMARKED, sums=IN_DOLLARS), country="NZ")
+    assert (bill.currency, bill.sure) == (currency, True)
+
+
+@pytest.mark.parametrize("head", [NOWHERE, UK])
+def test_a_dollar_sign_that_no_address_settles_is_a_question(head):
+    bill = read(an_invoice(head=head, facts=UNMARKED, sums=IN_DOLLARS), currency="AUD")
+    assert any("confirms that it is in" in doubt for doubt in bill.doubts)
+
+
+def test_the_business_that_received_a_bill_is_never_surely_its_supplier():
+    bill = read(an_invoice(), name="KESTREL TOOLS LIMITED")
+    assert not bill.sure
+
+
+@pytest.mark.parametrize("printed", [IBAN, IBAN.replace(" ", ""), f"{IBAN} BIC WESTGB22"])
+def test_an_iban_is_read_however_it_is_spaced(printed):
+    assert read(an_invoice(foot=f"IBAN: {printed}")).iban == IBAN.replace(" ", "")
+
+
+def test_an_iban_that_may_be_cut_short_is_a_doubt():
+    assert not read(an_invoice(foot="IBAN: GB82 WEST 1234 5698\n7654 32")).sure
+
+
+def test_the_account_in_a_direct_debit_notice_is_not_the_suppliers():
+    foot = f"The amount will be collected by direct debit from\nIBAN {IBAN}"
+    assert read(an_invoice(foot=foot)).iban is None
+
+
+@pytest.mark.parametrize(
+    ("foot", "code"),
+    [
+        ("Sort code: 20-11-24   Account number: 55779911", "201124"),
+        ("Account No 55779911\nRouting number 021000021", "021000021"),
+        ("BSB: 062-000\nAccount: 5577 9911", "062000"),
+    ],
+)
+def test_a_bank_code_is_read_with_the_account_beside_it(foot, code):
+    bill = read(an_invoice(facts=f"{UNMARKED}\nAccount No: 100234", foot=foot))
+    assert (bill.bank_code, bill.bank_account) == (code, "55779911")
+
+
+@pytest.mark.parametrize(
+    "wording",
+    ["Reverse charge applies", "Steuerschuldnerschaft des Leistungsempfängers", "Btw verlegd"],
+)
+def test_reverse_charge_is_known_by_its_wording(wording):
+    sums = f"{'Total':>45}{'100.00':>19}"
+    assert read(an_invoice(sums=sums, foot=wording)).reverse_charge
+    assert not read(an_invoice(sums=sums)).reverse_charge
+
+
+@pytest.mark.parametrize(
+    ("title", "kind"),
+    [
+        ("PRO FORMA INVOICE", "pro forma"),
+        ("P R O F O R M A", "pro forma"),
+        ("Statement of Account", "statement"),
+        ("QUOTATION", "quote"),
+        ("2. Mahnung", "reminder"),
+        ("Bon de commande", "order"),
+        ("Pakbon", "delivery note"),
+    ],
+)
+def test_what_is_not_a_bill_never_becomes_one_though_it_quotes_an_invoice(title, kind):
+    bill = read(an_invoice(title=title))
+    assert (bill.kind, bill.other_kind, bill.sure) == (Kind.OTHER, kind, False)
+
+
+@pytest.mark.parametrize("text", ["-", "Dear Sam,\nSee you on the site next week.\nAlex"])
+def test_a_page_with_no_bill_on_it_is_not_a_bill(text):
+    assert read(typed(text)).kind is Kind.OTHER
