@@ -1,7 +1,7 @@
 """How well real documents are read, on the layouts used in development and on those set aside.
 
-    python benchmarks/reading_accuracy.py [SET...]        the shared scorer's figures
-    python benchmarks/reading_accuracy.py --calibration   how often each confidence is right
+python benchmarks/reading_accuracy.py [SET...]        the shared scorer's figures
+python benchmarks/reading_accuracy.py --calibration   how often each confidence is right
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from random import Random
 
@@ -11,6 +11,7 @@ from invoices.generator.countries import Country, countries, phrases
 from invoices.money import rounded
 from invoices.reading.fields.candidates import Role
 from invoices.reading.fields.dates import MONTHS
+from invoices.reading.fields.terms import LANGUAGES
 from invoices.reading.values import Kind, Reading
 
 CODE_SHAPES = (
@@ -23,11 +24,18 @@ CODE_SHAPES = (
         "@##-###/#",
         "########/##/@/##",
         "20##-##-##-###",
+        "#~~~~~~~",
+        "~~~#~~~~-~~~~-~~~~",
+        "@@@@@@@-########",
+        "@@@_20##_####",
+        "@@##-##/#####",
+        "@@@#@#@#/#####",
         "#",
         "### ### ###",
         "#-###-#####",
     ),
 )
+_BLANK = re.compile(r"\{(\w+)\}")
 _TAX_WORDS = re.compile(r"\bVAT\b|\bGST\b")
 
 
@@ -36,8 +44,8 @@ class Dice(Random):
         return self.random() < probability
 
     def filled(self, shape: str) -> str:
-        """Each # becomes a digit and each @ a capital letter."""
-        stock = {"#": "0123456789", "@": "ABCDEFGHJKMNPRSTVW"}
+        """Each # becomes a digit, each @ a capital letter and each ~ a hex digit."""
+        stock = {"#": "0123456789", "@": "ABCDEFGHJKMNPRSTVW", "~": "0123456789abcdef"}
         return "".join(self.choice(stock[each]) if each in stock else each for each in shape)
 
     def code(self) -> str:
@@ -69,7 +77,9 @@ class HouseStyle:
         self._figures = country.figures
         if self.odd(dice, 0.2):
             self._figures = dice.choice(["1234.56", "1234" + country.figures[-3:], "1,234.56"])
-        self._bare_wholes = self.odd(dice, 0.04)
+        self._bare_wholes = self.odd(dice, 0.05)
+        is_bilingual = self.odd(dice, 0.03) and bill.kind is not Kind.RECEIPT
+        self._second_language = dice.choice(LANGUAGES) if is_bilingual else None
         self._money = self._money_pattern(dice)
         self._dates = self._date_pattern(dice)
 
@@ -92,6 +102,8 @@ class HouseStyle:
                 # Wordings that no vocabulary holds teach the ranker to use place and arithmetic.
                 word = dice.made_up_word()
                 text = dice.choice([word, f"{word} {text}", f"{text} {word.lower()}"])
+            if self._second_language and term != "tax":
+                text += f" / {dice.choice(phrases(self._second_language)[term][:3])}"
             if self.language == "en" and term != "invoice":
                 text = _TAX_WORDS.sub(self.tax_name.split()[-1].upper(), text)
             self._said[term, variant] = self.cased(text)
@@ -100,7 +112,7 @@ class HouseStyle:
     def slogan(self, dice: Dice) -> str:
         words = " ".join(dice.made_up_word() for _ in range(dice.randint(2, 4)))
         trades = f"{self.phrase(dice, 'trade')} & {self.phrase(dice, 'shop')}"
-        return dice.choice([self.phrase(dice, "slogan"), words.capitalize(), trades])
+        return dice.choice([self.phrase(dice, "slogan"), words.capitalize()] * 3 + [trades])
 
     def cased(self, text: str) -> str:
         return text.upper() if self.shouts else text
@@ -169,6 +181,9 @@ class HouseStyle:
             "{d:02}-{mon}-{y}",
             "{d:02}-{m:02}-{y}",
             "{y}/{m:02}/{d:02}",
+            "{d:02} {mon}, {y}",
+            "{mon}. {d}, {y}",
+            "{d:02}.{m:02}.{y}",
         ]
         choices: Sequence[str] = [numeric] * 6 + [dice.choice(named)] * 3 + ["{y}-{m:02}-{d:02}"]
         if self.bill.other_date and self.bill.date:
@@ -177,7 +192,7 @@ class HouseStyle:
             return "{y}{m:02}{d:02}"
         if self.odd(dice, 0.07):
             return dice.choice(
-                [each for each in rare if self.country.code != "US" or "{m:02}-" not in each]
+                [each for each in rare if self.country.code != "US" or "{m:02}-{y" not in each]
             )
         is_known = self.bill.supplier_country in {None, self.country.code}
         return dice.choice(choices if is_known else named)
@@ -186,20 +201,18 @@ class HouseStyle:
         day = self.bill.date or dt.date(2025, 1, 1)
         return self.date(day + dt.timedelta(dice.choice([0, -1, dice.randint(-60, 45)])))
 
+    def some_amount(self, dice: Dice) -> str:
+        share = Decimal(dice.choice([2, 98, dice.randint(1, 190)])) / 100
+        return self.money(rounded((self.bill.total or 50) * share, "EUR"), signed=False)
+
     def sentence(self, dice: Dice, name: str, **values: str) -> str:
         """A stock sentence, with made-up values wherever none is given."""
-        total = abs(self.bill.total or Decimal(50))
-
-        def fill(blank: re.Match[str]) -> str:
-            if blank[1] in values:
-                return values[blank[1]]
-            share = Decimal(dice.choice([2, 98, dice.randint(1, 190)])) / 100
-            return {
-                "date": self.some_date(dice),
-                "code": dice.code(),
-                "amount": self.money(rounded(total * share, "EUR"), signed=False),
-                "foreign": dice.choice(["EUR", "USD", "GBP"]),
-                "company": f"{dice.made_up_word()} {dice.choice(self.country.legal_forms)}",
-            }[blank[1]]
-
-        return re.sub(r"\{(\w+)\}", fill, self.phrase(dice, name))
+        makers: dict[str, Callable[[], str]] = {
+            "date": lambda: self.some_date(dice),
+            "code": dice.code,
+            "amount": lambda: self.some_amount(dice),
+            "foreign": lambda: dice.choice(["EUR", "USD", "GBP"]),
+            "company": lambda: f"{dice.made_up_word()} {dice.choice(self.country.legal_forms)}",
+        }
+        text = self.phrase(dice, name)
+        return _BLANK.sub(lambda it: values[it[1]] if it[1] in values else makers[it[1]](), text)

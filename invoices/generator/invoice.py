@@ -16,8 +16,10 @@ from invoices.generator.blocks import (
     stack,
     tagged,
 )
+from invoices.generator.clutter import prose, stray_block
 from invoices.generator.house_style import Dice, HouseStyle
 from invoices.generator.letterhead import Letterhead, number_label
+from invoices.generator.parties import business_name
 from invoices.generator.table import Table
 from invoices.generator.totals import Row, Totals, counted
 from invoices.money import ZERO
@@ -40,6 +42,7 @@ class _Pages:
         self.depth = depth
         dice = style.dice("pages")
         self.repeats_top, self.carries = style.odd(dice, 0.3), style.odd(dice, 0.3)
+        self.names_itself = not style.odd(dice, 0.4)
         self.bodies = [head.top()]
 
     def fits(self, block: Block, gap: float) -> bool:
@@ -47,7 +50,10 @@ class _Pages:
 
     def turn(self) -> None:
         label = number_label(self.style, self.style.dice("facts"))
-        running = [self.head.name, f"{label} {self.head.number}" * bool(self.head.number)]
+        running = [
+            self.head.name * (not self.style.wild or self.style.seed % 2),
+            f"{label} {self.head.number}" * (bool(self.head.number) and self.names_itself),
+        ]
         blocks = [lines([text], self.style.font) for text in running]
         top = self.head.top() if self.repeats_top else beside(blocks, self.head.width)
         top.height += 14
@@ -81,13 +87,13 @@ def invoice(style: HouseStyle) -> Document:
     table = Table(style, head.width, totals.line_amounts)
     pages = _Pages(style, head, paper[1] - 2 * margin)
 
-    rows = totals.with_balance(totals.rows())
+    rows = totals.as_paid() if head.is_paid_receipt else totals.with_balance(totals.rows())
     for block in _opening(style, head):
         pages.add(block, gap)
     if style.odd(dice, 0.07):
         pages.add(_sums(rows, style, head.width), gap)
         rows = rows * dice.chance(0.5)
-    if style.odd(dice, 0.06):
+    if style.odd(dice, 0.08):
         pages.turn()
     _add_table(pages, table, totals, gap)
     if style.odd(dice, 0.12):
@@ -97,7 +103,10 @@ def invoice(style: HouseStyle) -> Document:
         pages.add(block, gap if number else drop)
     if style.odd(dice, 0.07):
         pages.turn()
-        small_print = [style.sentence(dice, dice.choice(["note", "aside"])) for _ in range(24)]
+        small_print = [
+            style.sentence(dice, "aside") if dice.chance(0.2) else prose(style, dice, 12)
+            for _ in range(24)
+        ]
         paragraphs = [style.slogan(dice), *(" ".join(small_print[n::5]) for n in range(5))]
         pages.add(_paragraph(paragraphs, style, head.width), gap)
     return Document(*paper, pages.finished(margin), colour)
@@ -108,6 +117,8 @@ def _opening(style: HouseStyle, head: Letterhead) -> Iterator[Block]:
     if style.odd(dice, 0.35):
         names = [dice.choice(["note", "aside"]) for _ in range(dice.randint(1, 3))]
         yield _paragraph([style.sentence(dice, name) for name in names], style, head.width)
+    if style.odd(dice, 0.2):
+        yield stray_block(style, dice, head.width)
     if bill.total and bill.due_date and not bill.paid and style.odd(dice, 0.1):
         total, due = style.money(bill.total, Role.TOTAL), style.date(bill.due_date, Role.DUE_DATE)
         yield lines([f"{total} {style.say('due_date', 2).lower()} {due}"], style.font.bold(1.4))
@@ -131,8 +142,11 @@ def _closing(rows: list[Row], totals: Totals, head: Letterhead) -> Iterator[Bloc
     yield lines(head.bank_details(dice), font)
     if style.bill.paid and style.odd(dice, 0.3):
         yield _payments(style, dice)
+    for _ in range(dice.randint(1, 3) * style.odd(dice, 0.35)):
+        yield stray_block(style, dice, head.width)
     if style.odd(dice, 0.1):
-        yield lines([style.label("remit_to"), head.name, *head.supplier.address], font)
+        payee = head.name if dice.chance(0.6) else business_name(dice, style.country)
+        yield lines([style.label("remit_to"), payee, *head.supplier.address], font)
 
 
 def _add_table(pages: _Pages, table: Table, totals: Totals, gap: float) -> None:

@@ -14,6 +14,7 @@ from invoices.generator.blocks import (
     stack,
     tagged,
 )
+from invoices.generator.clutter import prose, stray_block, stray_fact
 from invoices.generator.countries import countries
 from invoices.generator.house_style import Dice, HouseStyle
 from invoices.generator.parties import business_name, party, person
@@ -52,6 +53,11 @@ WILD_PLANS = (
     "logo|facts / supplier|Buyer / title",
     "Buyer|title+facts",
     "supplier|title+facts",
+    "logo|title / supplier|facts / Buyer",
+    "title / facts / supplier|Buyer",
+    ".|title / supplier|facts / Buyer|ship",
+    "^logo / ^title / Buyer|facts",
+    "logo / title / Buyer / facts",
 )
 
 
@@ -85,7 +91,7 @@ def title_term(style: HouseStyle) -> str:
 
 
 def number_label(style: HouseStyle, dice: Dice) -> str:
-    if style.bill.kind is Kind.OTHER:
+    if style.bill.kind is Kind.OTHER and not style.odd(dice, 0.3):
         return f"{style.say(title_term(style))} {style.label('bare_number')}"
     terms = {Kind.CREDIT_NOTE: "credit_number", Kind.RECEIPT: "receipt_number"}
     term = "number" if style.odd(dice, 0.3) else terms.get(style.bill.kind, "number")
@@ -111,6 +117,7 @@ class Letterhead:
         places = ["supplier", "supplier", "facts"] if "upplier" in self.plan else ["facts"]
         self.tax_number_in = "foot" if self.has_foot else dice.choice(places)
         self.title_holds = dice.choice([0, 0, 0, 1, 1, 2]) if "title" in self.plan else 0
+        self.is_paid_receipt = self.bill.kind is Kind.INVOICE and style.odd(dice, 0.1)
         self.due_in_terms = style.odd(dice, 0.3)
         self.number = tagged(self.bill.number or "", Role.NUMBER)
 
@@ -118,9 +125,7 @@ class Letterhead:
         dice = self.style.dice("top")
         bands = []
         if self.style.odd(dice, 0.1):
-            bands.append(
-                lines([self.style.phrase(dice, dice.choice(["note", "slogan"]))], self.font)
-            )
+            bands.append(lines([prose(self.style, dice, dice.randint(1, 10))], self.font))
         for band in self.plan.split(" / "):
             places = band.strip("^").split("|")
             align = RIGHT if dice.chance(0.5) else LEFT
@@ -132,6 +137,8 @@ class Letterhead:
             spread = 1 if aligns[-1] or dice.chance(0.6) else dice.uniform(0.55, 0.9)
             whole = beside(blocks, self.width, spread)
             bands.append(aligned(whole, self.width, CENTRE) if "^" in band else whole)
+            if self.style.odd(dice, 0.08):
+                bands.append(stray_block(self.style, dice, self.width))
         return stack(bands, dice.uniform(6 if self.style.wild else 18, 32))
 
     def _block(self, name: str, align: float) -> Block:
@@ -145,6 +152,8 @@ class Letterhead:
                 other = business_name(dice, self.buyer_country)
                 to = other if self.style.odd(dice, 0.4) else self.buyer.name
                 return self._addressed("ship_to", [to, *self.buyer.address], dice, LEFT)
+            case "." if self.style.odd(dice, 0.2):
+                return stray_block(self.style, dice, self.width / 3)
             case "logo":
                 return self._logo(dice)
             case "title":
@@ -154,18 +163,19 @@ class Letterhead:
         return Block()
 
     def _logo(self, dice: Dice) -> Block:
-        if self.style.odd(dice, 0.45):
+        style = self.style
+        is_all = "upplier" not in self.plan and not self.has_foot
+        if style.odd(dice, 0.45) and not is_all:
             # A logo is often a picture, which the text layer knows nothing of.
             return Block(height=dice.uniform(10, 60))
-        words = self.supplier.name.split()
-        short = " ".join(words[: dice.randint(1, 2)]) if self.style.odd(dice, 0.7) else self.name
-        if "upplier" not in self.plan and not self.has_foot:
-            short = self.name
-        logo = lines([short], self.font.bold(dice.uniform(1.4, 2.6 if self.style.wild else 1.7)))
-        slogan = lines([self.style.slogan(dice) * self.style.odd(dice, 0.3)], self.font)
-        return (
-            beside([logo, slogan], self.width * 0.55) if dice.chance(0.4) else stack([logo, slogan])
-        )
+        short = " ".join(self.supplier.name.split()[: dice.randint(1, 2)]).strip(" &,")
+        short = dice.choice([short, short, short.upper(), short.lower()])
+        name = tagged(short, Role.SUPPLIER) if style.odd(dice, 0.7) else self.name
+        logo = lines([name], self.font.bold(dice.uniform(1.3, 2.8 if style.wild else 1.7)))
+        slogan = lines([style.slogan(dice) * style.odd(dice, 0.3)], self.font)
+        if dice.chance(0.4):
+            return beside([logo, slogan], self.width * dice.choice([0.55, 1]))
+        return stack([logo, slogan])
 
     def _addressed(self, term: str, texts: list[str], dice: Dice, align: float) -> Block:
         style = self.style
@@ -199,7 +209,9 @@ class Letterhead:
 
     def _supplier(self, dice: Dice, align: float, *, labelled: bool) -> Block:
         style = self.style
-        details = [*self.supplier.address, *self.contacts(dice)]
+        details = [*self.supplier.address * (not style.odd(dice, 0.12)), *self.contacts(dice)]
+        if style.odd(dice, 0.08):
+            details.insert(0, person(dice, style.language))
         if style.odd(dice, 0.2):
             details[:2] = [", ".join(details[:2])]
         if self.tax_number_in == "supplier":
@@ -208,8 +220,9 @@ class Letterhead:
         if labelled:
             return self._addressed("seller", [self.name, *details], dice, align)
         if style.odd(dice, 0.15):
-            details.insert(0, style.slogan(dice))
-        is_large = "logo" not in self.plan and dice.chance(0.7)
+            branch = f"{self.supplier.name.split()[0]} {dice.made_up_word()}"
+            details.insert(0, dice.choice([style.slogan(dice), branch]))
+        is_large = "logo" not in self.plan and dice.chance(0.55)
         font = self.font.bold(dice.uniform(1.15, 2.2 if style.wild else 1.6) if is_large else 1)
         name = lines([self.name], font)
         if style.odd(dice, 0.08):
@@ -221,7 +234,9 @@ class Letterhead:
     def _buyer(self, dice: Dice, *, labelled: bool) -> Block:
         style, who = self.style, self.buyer
         name = who.name.upper() if style.odd(dice, 0.15) else who.name
-        texts = [tagged(name, Role.ADDRESSEE), *who.address]
+        if style.odd(dice, 0.08):
+            name = f"{style.phrase(dice, 'honorific')} {person(dice, style.language)}"
+        texts = [tagged(name, Role.ADDRESSEE), *who.address * (not style.odd(dice, 0.1))]
         if style.odd(dice, 0.3):
             attention = f"{style.label('person')} " * dice.chance(0.5)
             texts.insert(dice.choice([0, 1, 1]), attention + person(dice, style.language))
@@ -243,7 +258,7 @@ class Letterhead:
 
     def _title(self, dice: Dice) -> Block:
         style = self.style
-        text = style.say("receipt" if style.odd(dice, 0.06) else title_term(style))
+        text = style.say("receipt" if self.is_paid_receipt else title_term(style))
         text = text.upper() if dice.chance(0.45) else text
         if style.odd(dice, 0.08):
             text = dice.choice(
@@ -269,11 +284,18 @@ class Letterhead:
         style, bill = self.style, self.bill
         pairs: list[Pair] = []
         if not self.title_holds or style.odd(dice, 0.15):
-            pairs.append((number_label(style, dice), self.number))
+            label = (
+                style.label("receipt_number") if self.is_paid_receipt else number_label(style, dice)
+            )
+            sign = "#" * style.odd(dice, 0.08 * bool(self.number))
+            pairs.append((label * (not sign or dice.chance(0.5)), sign + self.number))
         if bill.date and self.title_holds < 2:
             town = f"{dice.made_up_word()},"
             label = dice.choice(["", town]) if style.odd(dice, 0.1) else style.label("date")
-            pairs.append((label, style.date(bill.date, Role.DATE)))
+            if self.is_paid_receipt and dice.chance(0.5):
+                label = style.label("date_paid")
+            time = f" {dice.filled('1#:2#')}" * style.odd(dice, 0.06)
+            pairs.append((label, style.date(bill.date, Role.DATE) + time))
         if bill.due_date and not self.due_in_terms:
             pairs.append((style.label("due_date"), style.date(bill.due_date, Role.DUE_DATE)))
         pairs.append((style.label("po_number"), tagged(bill.po_number or "", Role.PO_NUMBER)))
@@ -292,8 +314,12 @@ class Letterhead:
                 ]
             )
             pairs.insert(dice.randint(0, len(pairs)), (style.label(term, variant), value))
-        if bill.total and not bill.paid and style.odd(dice, 0.1):
-            pairs.append((style.label("total", 1), style.money(bill.total, Role.TOTAL)))
+        for _ in range(dice.randint(1, 3) * style.odd(dice, 0.3)):
+            pairs.insert(dice.randint(0, len(pairs)), stray_fact(style, dice))
+        if bill.total and not bill.paid and style.odd(dice, 0.12):
+            pairs.append(
+                (style.label(dice.choice(["total", "due"]), 1), style.money(bill.total, Role.TOTAL))
+            )
         if style.odd(dice, 0.25):
             dice.shuffle(pairs)
         return [pair for pair in pairs if pair[1]]
@@ -327,6 +353,7 @@ class Letterhead:
         style, bill = self.style, self.bill
         iban = " ".join(textwrap.wrap(bill.iban or "", 4 if dice.chance(0.6) else 40))
         code = bill.bank_code or ""
+        holder = self.name if dice.chance(0.5) else person(dice, style.language)
         kind = {"US": "Routing number", "AU": "BSB"}.get(style.country.code, "Sort code")
         if code.isdigit() and len(code) == 6:
             code = "-".join(textwrap.wrap(code, 3 if kind == "BSB" else 2))
@@ -335,7 +362,7 @@ class Letterhead:
                 style.label("bank"),
                 f"{Dice(bill.supplier).made_up_word()} Bank" * bool(iban or code),
             ),
-            (style.label("remit_to", 1), self.name * style.odd(dice, 0.2 * bool(iban or code))),
+            (style.label("remit_to", 1), holder * style.odd(dice, 0.2 * bool(iban or code))),
             ("IBAN" + style.colon, iban),
             ("BIC" + style.colon, dice.filled("@@@@@@#@") * style.odd(dice, 0.7 * bool(iban))),
             (kind + style.colon, code),

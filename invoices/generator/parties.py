@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from invoices.generator.countries import Country, phrases
 from invoices.generator.house_style import Dice
-from invoices.reading.fields.terms import squash
+from invoices.reading.fields.terms import squash, vocabulary
 
 # Two words, a trade, a coined word, another trade and a country.
 NAME_SHAPES = (
@@ -33,13 +33,18 @@ def business_name(dice: Dice, country: Country, *, shop: bool = False) -> str:
 
     def word() -> str:
         initials = dice.filled(dice.choice(["@@", "@@@", "@&@", "@.@.", "@#", "##"]))
-        return dice.choice([dice.choice(stock["name"]), dice.made_up_word()] * 3 + [initials])
+        # Names are also made of words that mean something else on an invoice.
+        everyday = dice.choice(stock[dice.choice(list(vocabulary(country.language)))]).split()[0]
+        usual = [dice.choice(stock["name"]), dice.made_up_word()] * 3
+        return dice.choice([*usual, initials, everyday.title() if everyday.isalpha() else initials])
 
     trade = dice.choice(stock["shop" if shop and dice.chance(0.7) else "trade"])
     shape = dice.choice(NAME_SHAPES)
     second_trade, place = dice.choice(stock["trade"]), dice.choice(country.names)
     name = shape.format(word(), word(), trade, dice.made_up_word(), second_trade, place)
-    if not shop and dice.chance(0.07):
+    if dice.chance(0.03):
+        name = dice.made_up_word().lower() + dice.choice(["", ".com", ".io", "24"])
+    if not shop and dice.chance(0.08):
         return person(dice, country.language)
     if dice.chance(0.45 if shop and country.code != "MY" else 0.78):
         comma = "," if country.code == "US" and dice.chance(0.5) else ""
@@ -56,7 +61,7 @@ def party(name: str, country: Country, *, placeless: bool = False) -> Party:
     if placeless:
         return Party(name, (f"{dice.randint(1, 98)} {road} Road", dice.made_up_word()), "", "", "")
     address = [dice.filled(street), dice.filled(dice.choice(country.towns))]
-    if dice.chance(0.5):
+    if dice.chance(0.5) or country.symbol == "$":
         address.append(dice.choice(country.names))
     mailbox = dice.choice(["info", "accounts", "billing", "office"])
     phone = dice.filled(dice.choice(country.phones))

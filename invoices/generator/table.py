@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from invoices.generator.blocks import CENTRE, LEFT, RIGHT, Block, tagged
+from invoices.generator.clutter import prose, stray_fact
 from invoices.generator.house_style import HouseStyle
 from invoices.money import ZERO, rounded
 from invoices.reading.fields.candidates import Role
@@ -24,7 +25,7 @@ class Table:
         self.padding = dice.uniform(0 if style.wild else 3, 9)
         self.rules, self.tinted = dice.chance(0.4), dice.chance(0.6)
         self.level = dice.choice([0.5, 1]) if style.odd(dice, 0.15) else 0
-        self.detailed = style.odd(dice, 0.3)
+        self.detailed = style.odd(dice, 0.35)
         self.own_row = dice.choice([-1, 1]) if style.odd(dice, 0.14) else 0
         self.figure_side = dice.choice([LEFT, CENTRE]) if style.odd(dice, 0.2) else RIGHT
         self.has_headings = not style.odd(dice, 0.07)
@@ -168,7 +169,11 @@ class Table:
             else max(self.own_row * len(texts), -1)
         )
         for _ in range(self.dice.choice([0, 1, 1, 2, 4]) * self.detailed):
-            texts += font.wrap(self.style.sentence(self.dice, "detail"), room)
+            details = [
+                self.style.sentence(self.dice, "detail"),
+                " ".join(stray_fact(self.style, self.dice)),
+            ]
+            texts += font.wrap(self.dice.choice([*details, prose(self.style, self.dice, 6)]), room)
         top = self.padding / 2 + (font.line if level < 0 else 0)
         for number, text in enumerate(texts):
             self.write(block, "description", top + number * font.line, text)

@@ -15,6 +15,7 @@ from invoices.generator.blocks import (
     lines,
     tagged,
 )
+from invoices.generator.clutter import prose, stray_fact
 from invoices.generator.countries import phrases
 from invoices.generator.house_style import HouseStyle
 from invoices.generator.letterhead import number_label, two_lines
@@ -96,7 +97,10 @@ class _Roll:
                 dice.choice([style.phrase(dice, "shop"), dice.made_up_word(), ""]),
             ]
             brand = other if has_legal_form and dice.chance(0.6) else name.split()[:1]
-            self.centre(style.cased(" ".join(brand).strip()), scale=dice.uniform(1, 2.4))
+            roles = [Role.SUPPLIER] * (brand is not other)
+            self.centre(
+                tagged(style.cased(" ".join(brand).strip()), *roles), scale=dice.uniform(1, 2.4)
+            )
             self.centre(style.cased(style.slogan(dice)) * dice.chance(0.3))
             lead_in = dice.choice(["Owned by", "Operated by", dice.made_up_word() + ":"])
             marked, large = f"{lead_in} " * dice.chance(0.15) + marked, 1
@@ -162,6 +166,7 @@ class _Roll:
         facts += [] if self.dated_at_end else [self.moment()]
         if style.odd(dice, 0.08):
             facts.append(f"{style.label('buyer')} {business_name(dice, style.country)}")
+        facts += [" ".join(stray_fact(style, dice))] * style.odd(dice, 0.3)
         dice.shuffle(facts)
         while facts:
             first = facts.pop()
@@ -284,7 +289,9 @@ class _Roll:
             self.centre(self.moment() + f"   {dice.code()}" * style.odd(dice, 0.5))
         for _ in range(dice.choice([0, 1, 2, 3, 5, 12]) if style.wild else 0):
             text = style.sentence(dice, dice.choice(["farewell", "farewell", "note"]))
-            text = style.slogan(dice) if dice.chance(0.25) else text
+            text = dice.choice(
+                [text, text, prose(style, dice, 7), " ".join(stray_fact(style, dice))]
+            )
             self.centre(*self.font.wrap(style.cased(text), self.width))
         if style.odd(dice, 0.12):
             name = tagged(self.bill.supplier or "", Role.SUPPLIER)

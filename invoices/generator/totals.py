@@ -170,6 +170,13 @@ class Totals:
             return [*rows, self.row("due", total, Role.TOTAL, variant=1)]
         return rows
 
+    def as_paid(self) -> list[Row]:
+        """An online shop's receipt ends with what was paid, and may show no other total."""
+        rows = self.rows()
+        kept = [row for row in rows if not has_role(row[1], Role.TOTAL)]
+        paid = self.row("paid", self.bill.total or ZERO, Role.TOTAL, Role.PAID)
+        return [*(rows if self.dice.chance(0.5) else kept), paid]
+
     def summary_is_whole(self) -> bool:
         """Whether the summary shows the total, and so could stand alone."""
         return any(has_role(text, Role.TOTAL) for row in self.summary() for text in row)
@@ -180,7 +187,10 @@ class Totals:
         if not self.has_summary:
             return []
         letters = dice.choice([["A", "B"], ["S", "Z"], ["SR", "ZR"], ["1", "2"], ["", ""]])
-        letters = [style.tax_name] * 2 if style.odd(dice, 0.2) else letters
+        if style.odd(dice, 0.3):
+            letters = [
+                f"{style.tax_name} {letter}".strip() for letter in dice.choice([letters, ["", ""]])
+            ]
         joint = dice.choice([" ", " = ", " @ "] if letters[0] else [""])
 
         def figures(net: Decimal, tax: Decimal, band: bool, whole: bool) -> list[str]:

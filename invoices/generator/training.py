@@ -26,7 +26,7 @@ DOCUMENTS, EPOCHS, PAGES_A_STEP = 16_000, 4, 12
 VECTOR, HIDDEN = 20, (192, 96)
 # Real pages differ from ours, so the ranker must learn to do without any one clue.
 LOSE_CUE, LOSE_SLOT, LOSE_MEASURE = 0.12, 0.08, 0.05
-KINDS = [Kind.INVOICE] * 12 + [Kind.RECEIPT] * 6 + [Kind.CREDIT_NOTE, Kind.OTHER]
+KINDS = [Kind.INVOICE] * 12 + [Kind.RECEIPT] * 5 + [Kind.CREDIT_NOTE, Kind.OTHER, Kind.OTHER]
 
 
 @dataclass(frozen=True, slots=True)

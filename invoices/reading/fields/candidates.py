@@ -77,9 +77,11 @@ _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?(?!\d)")
 _TOKEN = re.compile(r"(?<!\w)(?=[\w./-]*\d)\w(?:[\w./-]*\w)?")
 _MORE_THAN_A_NUMBER = re.compile(r"[A-Za-z][-/]|\d[A-Za-z]\d|^\d{4}\.\d{3,}$|^\d\d\.\d{4,}$")
 _GLUED_LABEL = re.compile(r"(?i)(?:.*\bn[or]\.|n[°º]|no(?=\d)|nr(?=\d))(?=.*\d)")
-_WHOLE_NUMBER = re.compile(r"(?:[xX]|RM|Rs\.?)?(\d{1,9})(?:[xX]|[a-zA-Z]{1,4}\.?)?")
+_WHOLE_NUMBER = re.compile(
+    r"(?:[xX]|RM|Rs\.?)?(\d{1,9}|[1-9]\d{0,2} \d{3})(?:[xX]|[a-zA-Z]{1,4}\.?)?"
+)
 _SPACED_CODE = re.compile(
-    r"(?<![\w./-])(?:[A-Z]{1,4}[-/]?\s(?:[-/]\s)?)?[A-Z\d./-]*\d[A-Z\d./-]*"
+    r"(?<![\w./-])(?:[A-Z][A-Z-]{0,6}/?\s(?:[-/]\s)?)?[A-Z\d./-]*\d[A-Z\d./-]*"
     r"(?:\s(?:[-/]\s)?[A-Z\d./-]*\d[A-Z\d/-]*){0,5}(?![\w,:])"
 )
 _NAME_BREAK = re.compile(r"\s*(?:[•·●|▪:;(*]|\s[-–—/]\s|,\s|\s\s|\s(?=\d{3}|#\d))\s*")
@@ -154,7 +156,7 @@ def _figures(cell: Cell, mark: str | None, *, scanned: bool) -> list[Candidate]:
         add(start, end, CODE)
         if whole := _WHOLE_NUMBER.fullmatch(rest, start, end):
             sign = -1 if is_negative(cell.text, *whole.span(1)) else 1
-            add(*whole.span(1), AMOUNT).amount = sign * Decimal(whole[1])
+            add(*whole.span(1), AMOUNT).amount = sign * Decimal(whole[1].replace(" ", ""))
     return [spans[span] for span in sorted(spans)]
 
 

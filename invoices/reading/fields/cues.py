@@ -10,6 +10,7 @@ _SHAPES = {
     name: re.compile(pattern)
     for name, pattern in {
         "colon": r":\s*$",
+        "inner colon": r"[^\d\s]\s*:\s*\S",
         "full stop": r"[a-z][.!]$",
         "comma": r"\w, ",
         "bracket": r"^\(|\)$",

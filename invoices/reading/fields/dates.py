@@ -65,6 +65,12 @@ class PrintedDate(NamedTuple):
     def is_ambiguous(self) -> bool:
         return bool(self.day_first and self.month_first and self.day_first != self.month_first)
 
+    @property
+    def parts(self) -> tuple[int, ...]:
+        """Equal for two printings that could be the same day."""
+        day = self.read(day_first=True)
+        return day.year, *sorted((day.month, day.day))
+
     def read(self, *, day_first: bool) -> dt.date:
         ways = (self.day_first, self.month_first)
         return next(way for way in (ways if day_first else ways[::-1]) if way)

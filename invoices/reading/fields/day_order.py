@@ -29,8 +29,8 @@ def _by_other_dates(pages: Sequence[ScoredPage], date: Candidate) -> bool | None
     return orders.pop() if len(orders) == 1 else None
 
 
-def _by_terms(pages: Sequence[ScoredPage], date: Candidate, due: Candidate | None) -> bool | None:
-    if not (date.date and due and due.date) or due is date:
+def _by_terms(pages: Sequence[ScoredPage], date: Candidate, due: Candidate) -> bool | None:
+    if not (date.date and due.date) or due is date:
         return None
     gaps = {
         order: (due.date.read(day_first=order) - date.date.read(day_first=order)).days
@@ -53,14 +53,11 @@ def _is_english(page: ScoredPage) -> bool:
 
 
 def day_first(
-    pages: Sequence[ScoredPage],
-    date: Candidate,
-    due: Candidate | None,
-    country: str | None,
-    currency: str | None,
+    pages: Sequence[ScoredPage], dates: list[Candidate], country: str | None, currency: str | None
 ) -> bool | None:
-    """None when nothing on the document settles it."""
-    for order in (_by_other_dates(pages, date), _by_terms(pages, date, due)):
+    """`dates` are the bill's date and its due date. None when nothing settles the order."""
+    date = next(each for each in dates if each.date and each.date.is_ambiguous)
+    for order in (_by_other_dates(pages, date), _by_terms(pages, dates[0], dates[-1])):
         if order is not None:
             return order
     # Tills abroad are often left on American settings, which print 3/4/2025 1:05 PM.

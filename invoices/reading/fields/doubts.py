@@ -20,7 +20,11 @@ def doubts_about(bill: Reading, sums: Sums | None) -> Iterator[str]:
         if getattr(bill, name) is None:
             if name != "number" or bill.kind is not Kind.RECEIPT:
                 yield f"The {words} was not found."
-        elif name != "currency" and bill.evidence[name].confidence < CONFIDENT:
+        elif (
+            name != "currency"
+            and not (name == "date" and bill.other_date)
+            and bill.evidence[name].confidence < CONFIDENT
+        ):
             yield f"The {words} may be misread."
     if bill.date and bill.due_date and bill.due_date < bill.date:
         yield "The due date is before the date."

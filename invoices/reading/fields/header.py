@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from invoices.reading.fields.bank import Printed, find_account, find_ibans
 from invoices.reading.fields.candidates import Candidate, Role
+from invoices.reading.fields.currencies import currency_of
 from invoices.reading.fields.day_order import day_first
 from invoices.reading.fields.lessons import Lesson
 from invoices.reading.fields.names import find_parties
-from invoices.reading.fields.places import currency_of, issuer_country
+from invoices.reading.fields.places import issuer_country
 from invoices.reading.fields.scores import Choice, Pick, ScoredPage, best, choices
 from invoices.reading.fields.terms import squash
 from invoices.reading.values import Evidence, Recipient
@@ -26,10 +27,8 @@ class Header:
     doubts: list[str] = field(default_factory=list)
     number_label: str = ""
 
-    def take(self, name: str, value: str, evidence: Evidence | None) -> None:
-        self.texts[name] = value
-        if evidence:
-            self.evidence[name] = evidence
+    def take(self, name: str, value: str, evidence: Evidence) -> None:
+        self.texts[name], self.evidence[name] = value, evidence
 
 
 def read_header(
@@ -40,43 +39,28 @@ def read_header(
 ) -> Header:
     header = Header()
     constants = {lesson.field: lesson for lesson in lessons if lesson.value}
-    for name, party in zip(
-        ("supplier", "addressee"), find_parties(pages, recipient.name), strict=True
-    ):
+    parties = find_parties(pages, recipient.name)
+    for name, party in zip(("supplier", "addressee"), parties, strict=True):
         if party:
             header.take(name, party.value, party.evidence)
     _references(header, pages, recipient)
     _bank_details(header, pages, constants.get("iban"))
     numbers = (header.texts.get(name, "") for name in ("supplier_tax_number", "iban"))
     if country := issuer_country(pages, header.texts.get("supplier", ""), numbers):
-        header.take("supplier_country", country, None)
-    worked_out = Evidence(pages[0].layout.page.source, 0.99)
+        header.texts["supplier_country"] = country
+    as_taught = Evidence(pages[0].layout.page.source, 0.99)
     for name in constants.keys() & {"supplier", "supplier_tax_number", "supplier_country"}:
-        header.take(name, constants[name].value, worked_out)
+        header.take(name, constants[name].value, as_taught)
 
     currency = currency_of(pages, totals, header.texts.get("supplier_country"), recipient)
-    lesson = constants.get("currency")
-    is_named = (
-        currency.is_settled
-        and currency.evidence
-        and "$" not in currency.evidence.printed
-        and currency.evidence.box
-    )
-    if lesson and not is_named and (not currency.is_settled or currency.code == lesson.instead_of):
-        header.take("currency", lesson.value, worked_out)
+    if "currency" in constants and not (currency.is_named and currency.is_settled):
+        header.take("currency", constants["currency"].value, as_taught)
     elif currency.code:
         header.take("currency", currency.code, currency.evidence)
         if not currency.is_settled:
             header.doubts.append(f"Nothing on the document confirms that it is in {currency.code}.")
-    orders = [lesson.day_first for lesson in lessons if lesson.day_first is not None]
-    is_printed = currency.is_settled and currency.evidence and currency.evidence.box
-    _dates(
-        header,
-        pages,
-        recipient,
-        orders[-1] if orders else None,
-        currency.code if is_printed else None,
-    )
+    order = next((each.day_first for each in lessons[::-1] if each.day_first is not None), None)
+    _dates(header, pages, recipient, order, currency.code if currency.is_named else None)
     return header
 
 
@@ -110,48 +94,45 @@ def _bank_details(header: Header, pages: Sequence[ScoredPage], lesson: Lesson | 
         header.take(name, printed.value, printed.evidence)
 
 
+def _either_way(candidate: Candidate) -> tuple[int, ...]:
+    return candidate.date.parts if candidate.date else ()
+
+
+def _clearest(choice: Choice[tuple[int, ...]]) -> Pick:
+    """The same day spelled out elsewhere settles a printing in figures."""
+    clear = (
+        pick
+        for pick in choice.picks
+        if pick.odds > 0.3 and pick.candidate.date and not pick.candidate.date.is_ambiguous
+    )
+    return next(clear, choice.picks[0])
+
+
 def _dates(
     header: Header,
     pages: Sequence[ScoredPage],
     recipient: Recipient,
     order: bool | None,
-    printed_currency: str | None,
+    named_currency: str | None,
 ) -> None:
-    def either_way(candidate: Candidate) -> frozenset[int]:
-        day = candidate.date.read(day_first=True) if candidate.date else dt.date.min
-        return frozenset((day.year * 100, day.month, day.day))
-
-    date, due = (
-        best(choices(pages, Role.DATE, either_way), 0.001),
-        best(choices(pages, Role.DUE_DATE, either_way), 0.4),
-    )
+    found = {
+        name: choice
+        for name, role, least in (("date", Role.DATE, 0), ("due_date", Role.DUE_DATE, 0.3))
+        if (choice := best(choices(pages, role, _either_way), least))
+    }
+    printings = [_clearest(choice).candidate for choice in found.values()]
     country = header.texts.get("supplier_country")
-    for name, choice in (("date", date), ("due_date", due)):
-        if not choice:
-            continue
-        # The same day spelled out elsewhere settles a printing in figures.
-        clear = [
-            pick
-            for pick in choice.picks
-            if pick.candidate.date and not pick.candidate.date.is_ambiguous
-        ]
-        pick = next((each for each in clear if each.odds > 0.3), choice.picks[0])
-        printed = pick.candidate.date
-        if printed and printed.is_ambiguous and order is None:
-            first = (date or choice).picks[0].candidate
-            order = day_first(
-                pages, first, due.picks[0].candidate if due else None, country, printed_currency
-            )
-        is_open = bool(printed and printed.is_ambiguous and order is None)
-        likelier = (
-            country or recipient.country or ("US" if header.texts.get("currency") == "USD" else "")
-        ) != "US"
-        if printed:
+    if order is None and any(each.date and each.date.is_ambiguous for each in printings):
+        order = day_first(pages, printings, country, named_currency)
+    home = country or recipient.country
+    likelier = home != "US" if home else header.texts.get("currency") != "USD"
+    for (name, choice), candidate in zip(found.items(), printings, strict=True):
+        if printed := candidate.date:
+            is_open = printed.is_ambiguous and order is None
             header.dates[name] = printed.read(day_first=likelier if order is None else order)
-            header.evidence[name] = pick.evidence(choice.probability * (0.7 if is_open else 1))
-        if printed and is_open and name == "date":
-            header.dates["other_date"] = printed.read(day_first=not likelier)
-        if is_open:
-            header.doubts.append(
-                f"Nothing settles whether {pick.candidate.text} has the day or the month first."
-            )
+            confidence = choice.probability * (0.7 if is_open else 1)
+            header.evidence[name] = _clearest(choice).evidence(confidence)
+            if is_open:
+                header.doubts.append(f"{candidate.text} could have the day or the month first.")
+            if is_open and name == "date":
+                header.dates["other_date"] = printed.read(day_first=not likelier)

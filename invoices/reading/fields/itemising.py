@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from invoices.reading.fields.candidates import Role
@@ -59,13 +60,14 @@ class Itemiser:
         options.sort(key=lambda option: option.cost)
         return [option._replace(cost=option.cost - options[0].cost) for option in options]
 
-    def adding_up_to(self, targets: Collection[Decimal]) -> list[Item] | None:
+    def adding_up_to(self, *targets: Decimal) -> list[Item] | None:
         """The likeliest items, with at least one line, whose sum is one of the targets."""
         if _has_line(self.likeliest) and total_of(self.likeliest) in targets:
             return self.likeliest
-        others = (*self._other_columns(), *self._single_pages())
-        fitting = (items for items in others if _has_line(items) and total_of(items) in targets)
-        return self._search(targets) or next(fitting, None)
+        if run := next(filter(_has_line, self._runs(targets)), None):
+            return run
+        columns = (each for each in self._other_columns() if total_of(each) in targets)
+        return self._search(targets) or next(filter(_has_line, columns), None)
 
     def _other_columns(self) -> list[list[Item]]:
         """The same rows, read from the column to the left or right of the likeliest."""
@@ -88,15 +90,16 @@ class Itemiser:
         left = column(self.likeliest, -1)
         return [column(self.likeliest, 1), left, column(left, -1)]
 
-    def _single_pages(self) -> list[list[Item]]:
-        """A summary page or a second copy lists the same charges again."""
-        numbers = sorted({item.pick.row[0] for item in self.likeliest})
-        cuts = numbers[1:4] + numbers[len(numbers) // 2 :][:1]
-        return [
-            [item for item in self.likeliest if (item.pick.row[0] >= cut) == is_later]
-            for cut in cuts
-            for is_later in (True, False)
-        ]
+    def _runs(self, targets: Collection[Decimal]) -> list[list[Item]]:
+        """A summary or a second copy lists the charges again, well before or after the lines."""
+        items, whole, so_far, runs = self.likeliest, total_of(self.likeliest), ZERO, []
+        for cut, (item, following) in enumerate(pairwise(items), 1):
+            so_far += item.amount
+            (page, row), (next_page, next_row) = item.pick.row, following.pick.row
+            if page != next_page or next_row - row > 2:
+                runs += [items[:cut]] if so_far in targets else []
+                runs += [items[cut:]] if whole - so_far in targets else []
+        return sorted(runs, key=len, reverse=True)
 
     def _search(self, targets: Collection[Decimal]) -> list[Item] | None:
         doubtful = sorted(range(len(self.rows)), key=lambda row: self.rows[row][1].cost)

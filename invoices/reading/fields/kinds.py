@@ -18,6 +18,8 @@ OTHER_KINDS = {
     "order": "order",
     "delivery_note": "delivery note",
 }
+# In heights of its text.
+WIDEST_ROLL = 48
 _TITLE_TERMS = (*OTHER_KINDS, "credit_note", "invoice", "receipt")
 
 
@@ -52,19 +54,32 @@ def titles(page: ScoredPage) -> list[Title]:
     """The page's possible titles, likeliest first."""
     found = [
         Title(term, pick)
-        for pick in picks([page], Role.TITLE, 0.01)
+        for pick in picks([page], Role.TITLE, 0.003)
         if (term := _title_term(pick.candidate.text))
     ]
     return sorted(found, key=lambda title: -title.pick.odds)
 
 
 def title_of(page: ScoredPage) -> Title | None:
-    return next((title for title in titles(page)[:1] if title.pick.probability > 0.1), None)
+    """Words that are nothing but a title, and stand apart, need less support from the ranker."""
+    for title in titles(page)[:2]:
+        pick = title.pick
+        context = pick.page.contexts[pick.place]
+        stands_apart = not context.right and not re.search(
+            r"[:\d]", context.own + context.below[:1]
+        )
+        if pick.probability > 0.1 or (stands_apart and title.term in wording(context.own).exactly):
+            return title
+    return None
 
 
 def is_till_roll(page: ScoredPage) -> bool:
-    odds = page.odds[:, Role.TILL_ROLL]
-    return 2 * int((odds > 1).sum()) > int((odds > 0).sum())
+    odds, cells = page.odds[:, Role.TILL_ROLL], page.layout.cells
+    if 2 * int((odds > 1).sum()) <= int((odds > 0).sum()):
+        return False
+    lefts, rights = (sorted(cell.rect[edge] for cell in cells) for edge in (0, 2))
+    stray = len(cells) // 20
+    return rights[-1 - stray] - lefts[stray] < WIDEST_ROLL * page.layout.text_height
 
 
 def has_term(pages: Sequence[ScoredPage], term: str) -> bool:

@@ -42,9 +42,9 @@ class Lesson:
     # Whose documents it is for: the name as read untaught, and lines of the letterhead.
     read_as: str
     marks: Sequence[str]
-    # For a field that is the same on each document, its value, and the value that it replaces.
+    # For a field that is the same on each document, its value.
     value: str = ""
-    instead_of: str = ""
+
     # For any other, the words beside and over the value, and where it stood.
     label: str = ""
     above: str = ""
@@ -175,11 +175,7 @@ def learn(
     if not lesson.marks:
         return None
     if field in CONSTANTS:
-        return (
-            replace(lesson, value=str(correct_value), instead_of=as_read or "")
-            if correct_value
-            else None
-        )
+        return replace(lesson, value=str(correct_value)) if correct_value else None
     is_decoy = correct_value in (None, "")
     value = as_read if is_decoy else correct_value
     printings = [

@@ -1,24 +1,24 @@
 """Reads each line's description, quantity, price and rate from the row of its amount."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import groupby, islice, product, takewhile
+from functools import reduce
+from itertools import groupby, product
 from typing import NamedTuple
 
-from invoices.reading.fields.candidates import LETTERS, Candidate, Role
+from invoices.reading.fields.candidates import Candidate, Role
+from invoices.reading.fields.descriptions import describe_rows, without
 from invoices.reading.fields.itemising import ZERO, Item, total_of
 from invoices.reading.fields.layout import Cell, around
-from invoices.reading.fields.scores import Pick, ScoredPage, picks
+from invoices.reading.fields.scores import Pick
 from invoices.reading.fields.sums import Sums
 from invoices.reading.fields.taxes import in_row, is_rate
 from invoices.reading.fields.terms import wording
 from invoices.reading.values import Charge, Line, TaxBand
 
-_EDGES = re.compile(r"^(?:[xX@*]\s|[\s:$€£-])+|(?:\s[xX@]|[\s:$€£(-])+$")
 _TAX_LETTER = re.compile(r"\s{0,2}(?:€\s?)?([A-Z]{1,3}|\d)\W?$")
 
 
@@ -41,12 +41,19 @@ def _net_prices(price: Decimal, others: list[Candidate]) -> Iterator[Decimal]:
     yield from (price / 100, price / 1000)
 
 
+def _odds_in_column(pick: Pick, role: Role) -> float:
+    """A heading that names the role outweighs the look of the figure."""
+    odds = float(pick.page.odds[pick.place, role])
+    is_headed = role.name.lower() in wording(pick.page.contexts[pick.place].heading).exactly
+    return 0.5 + 20 * odds if is_headed and not is_rate(pick.candidate) else odds
+
+
 def _pricing(item: Item, figures: list[Pick]) -> _Price:
     """The likeliest quantity and price, preferring two that multiply to the amount."""
     amount = abs(item.amount)
 
     def ranked(role: Role) -> list[tuple[float, Candidate]]:
-        chances = [(float(each.page.odds[each.place, role]), each.candidate) for each in figures]
+        chances = [(_odds_in_column(each, role), each.candidate) for each in figures]
         return sorted(
             ((odds / (1 + odds), each) for odds, each in chances), key=lambda pair: -pair[0]
         )[:4]
@@ -69,74 +76,39 @@ def _pricing(item: Item, figures: list[Pick]) -> _Price:
             ):
                 return _Price(count, price, net_price, is_proven=True)
     quantity, listed = (
-        found[0][1] if found and found[0][0] > 0.4 else None for found in (quantities, prices)
+        found[0][1] if found and found[0][0] > 0.3 else None for found in (quantities, prices)
     )
     return _Price(quantity, listed, abs(listed.amount or ZERO) if listed else None)
 
 
-def _described_cells(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[int, list[Cell]]:
-    """Descriptions by the row of their amount, which may be level with their top, middle or end."""
-    found = [each.candidate.cell for each in picks([page], Role.DESCRIPTION, 0.35)]
-    cells = [
-        cell for cell in found if cell.row not in taken and rows[0] - 4 <= cell.row <= rows[-1] + 6
+def _pricing_near(item: Item, places: list[int], next_row: int) -> _Price:
+    """Tills put "2 @ 1.50" on the next row, and a tall row may have its figures on two levels."""
+    page = item.pick.page
+    figures = [Pick(page, at, 0) for at in places if page.candidates[at].amount is not None]
+    level = _pricing(item, figures)
+    if level.quantity:
+        return level
+    after = max([*places, item.pick.place]) + 1
+    figures += [
+        Pick(page, at, 0)
+        for at, each in enumerate(page.candidates[after : after + 30], after)
+        if each.amount and each.cell.row < next_row
     ]
-    middles = [sum(page.layout.rows[row][-1].rect[1::2]) / 2 for row in rows]
-    begins_above = any(cell.row < rows[0] for cell in cells)
-    ends_below = any(cell.row > rows[-1] for cell in cells)
-    owned = defaultdict(list)
-    for cell in cells:
-        before = max(bisect_right(rows, cell.row) - 1, 0)
-        after = min(bisect_left(rows, cell.row), len(rows) - 1)
-        middle = (cell.rect[1] + cell.rect[3]) / 2
-        up, down = abs(middle - middles[before]), abs(middles[after] - middle)
-        if down < 0.8 * page.layout.text_height < up:
-            owner = after
-        elif begins_above and ends_below:
-            owner = before if up <= down else after
-        else:
-            owner = after if begins_above else before
-        owned[rows[owner]].append(cell)
-    return owned
+    under = _pricing(item, figures)
+    return under if under.is_proven else level
 
 
-def _without(cell: Cell, used: Sequence[Candidate]) -> str:
-    text = cell.text
-    for each in used:
-        if each.cell is cell:
-            text = text[: each.start] + " " * (each.end - each.start) + text[each.end :]
-    return _EDGES.sub("", " ".join(text.split()))
-
-
-def _wordiest(item: Item) -> list[Cell]:
-    texts = [
-        (place, each)
-        for place, each in in_row(item.pick)
-        if each.text == each.cell.text.replace("  ", " ")
-    ]
-    odds = item.pick.page.odds[:, Role.DESCRIPTION]
-    wordy = [
-        (odds[place], each.cell.index, each.cell)
-        for place, each in texts
-        if LETTERS.search(each.text)
-    ]
-    return [max(wordy, key=lambda each: each[:2])[2]] if wordy else []
+def _unit(page: ScoredPage, quantity: Candidate) -> str:
+    texts = quantity.cell.text[quantity.end :].split()[:1]
+    texts += [cell.text for cell in page.layout.rows[quantity.cell.row]]
+    units = (text for text in texts if "measure" in wording(text).exactly)
+    return next((text for text in units if text.rstrip(".").isalpha()), "")
 
 
 def _line(item: Item, cells: list[Cell], next_row: int) -> Line:
     page, own = item.pick.page, item.pick.candidate
     places = [place for place, _ in in_row(item.pick)]
-    figures = [Pick(page, at, 0) for at in places if page.candidates[at].amount is not None]
-    quantity, price, unit_price, _ = _pricing(item, figures)
-    after = max([*places, item.pick.place]) + 1
-    if not quantity:
-        # Tills put "2 @ 1.50" on the next row, and a tall row may have its figures on two levels.
-        below = takewhile(
-            lambda at: page.candidates[at].cell.row < next_row, range(after, len(page.candidates))
-        )
-        figures += [Pick(page, at, 0) for at in islice(below, 30) if page.candidates[at].amount]
-        under = _pricing(item, figures)
-        if under.quantity and under.is_proven:
-            quantity, price, unit_price, _ = under
+    quantity, price, unit_price, _ = _pricing_near(item, places, next_row)
 
     def likeliest(role: Role) -> Candidate | None:
         place = max(places, key=lambda at: float(page.odds[at, role]), default=None)
@@ -144,38 +116,24 @@ def _line(item: Item, cells: list[Cell], next_row: int) -> Line:
 
     rate, sku = likeliest(Role.LINE_RATE), likeliest(Role.SKU)
     used = [each for each in (own, quantity, price, rate, sku) if each]
-    cells = cells or _wordiest(item)
-    unit, rect = "", own.rect
-    if quantity:
-        following = [*quantity.cell.text[quantity.end :].split()[:1]]
-        following += [each.text for each in page.layout.cells[quantity.cell.index + 1 :][:1]]
-        unit = next(
-            (
-                text
-                for text in following
-                if "measure" in wording(text).exactly and text.rstrip(".").isalpha()
-            ),
-            "",
-        )
-    for cell in (*cells, *(each.cell for each in used)):
-        rect = around(rect, cell.rect)
-    sign = -1 if item.amount < 0 else 1
+    texts = (without(cell.text, [each for each in used if each.cell is cell]) for cell in cells)
+    rects = (cell.rect for cell in (*cells, *(each.cell for each in used)))
     return Line(
-        description=" ".join(filter(None, (_without(cell, used) for cell in cells))),
+        description=" ".join(filter(None, texts)),
         net=item.amount,
-        quantity=abs(quantity.amount or ZERO) * sign if quantity else None,
+        quantity=(quantity.amount or ZERO).copy_sign(item.amount) if quantity else None,
         unit_price=unit_price,
         tax_rate=rate.amount if rate else None,
         sku=sku.text if sku else "",
-        unit=unit,
-        box=page.layout.box(rect),
+        unit=_unit(page, quantity) if quantity else "",
+        box=page.layout.box(reduce(around, rects)),
     )
 
 
 def _charge(item: Item) -> Charge:
     pick = item.pick
     context = pick.page.contexts[pick.place]
-    description = _EDGES.sub("", context.label or context.above)
+    description = (context.label or context.above).strip(" :$€£(-")
     return Charge(description, item.amount, box=pick.page.layout.box(pick.candidate.rect))
 
 
@@ -237,7 +195,7 @@ def lines_and_charges(
         on_page = list(group)
         rows = [item.pick.row[1] for item in on_page]
         taken = {item.pick.row[1] for item in others if item.pick.page is on_page[0].pick.page}
-        cells = _described_cells(on_page[0].pick.page, rows, taken)
+        cells = describe_rows(on_page[0].pick.page, rows, taken)
         for item, row, next_row in zip(on_page, rows, [*rows[1:], rows[-1] + 3], strict=True):
             parts.append(_line(item, cells[row], next_row))
     parts += map(_charge, others)

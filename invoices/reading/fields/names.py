@@ -42,23 +42,29 @@ def _reweighed(names: list[Choice[str]], factors: dict[str, float]) -> list[Choi
 
 
 def _fullest(names: list[Choice[str]], least: float) -> Choice[str] | None:
-    """A logo's short name, or one line of two, speaks for the whole name and not against it."""
-
-    def support(name: Choice[str], share: float) -> float:
-        parts = [each for each in names if each is not name and each.value in name.value]
-        return name.probability + min(
-            share * sum(each.probability for each in parts), 9 * name.probability
-        )
-
-    name = max(names, key=lambda each: support(each, 0.5), default=None)
-    if not name or support(name, 1) < least:
+    """A logo's short name speaks for the company's full name, and not against it."""
+    if not names:
         return None
-    likely = [pick for pick in name.picks if pick.odds > name.picks[0].odds / 30]
+    name = likeliest = names[0]
+    for longer in names[1:]:
+        is_company = "legal_form" in wording(longer.picks[0].candidate.text).terms
+        is_joined = longer.picks[0].candidate.second_line is not None
+        margin = 25 if is_company and not is_joined else 2.5
+        if (
+            longer.value.startswith(name.value)
+            and margin * longer.probability > likeliest.probability
+        ):
+            name = longer
+            break
+    agreeing = [each for each in names if each.value in name.value or name.value in each.value]
+    probability = sum(
+        each.probability * (1 if name.value.startswith(each.value) else 0.7) for each in agreeing
+    )
+    if probability < least:
+        return None
+    likely = [pick for pick in name.picks if pick.odds > name.picks[0].odds / 40]
     spelled_out = max(likely, key=lambda pick: "legal_form" in wording(pick.candidate.text).terms)
-    # One that runs on for a word or two names the same business.
-    longer = [each for each in names if each.value.startswith(name.value) and each is not name]
-    probability = support(name, 1) + 0.7 * sum(each.probability for each in longer)
-    return Choice(tidy_name(spelled_out.candidate), min(probability, 1), [spelled_out])
+    return Choice(tidy_name(spelled_out.candidate), probability, [spelled_out])
 
 
 def find_parties(

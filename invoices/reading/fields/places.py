@@ -1,4 +1,4 @@
-"""Works out the supplier's country, and from it what a bare currency sign means."""
+"""Works out the supplier's country."""
 
 import re
 import tomllib
@@ -7,34 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from invoices.reading.fields.candidates import Role
 from invoices.reading.fields.scores import Pick, ScoredPage, picks
 from invoices.reading.fields.terms import fold
-from invoices.reading.values import Evidence, Recipient, Source
 
-_CODES = (
-    "EUR USD GBP CHF AUD CAD NZD SGD HKD MYR INR ZAR JPY CNY SEK NOK DKK PLN CZK HUF RON MXN BRL"
-    " ARS CLP COP AED SAR ILS THB IDR KRW TWD KWD BHD BGN ISK KES NGN MAD"
-)
-_SIGNS = {
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "RM": "MYR", "Rs": "INR", "zł": "PLN", "Kč": "CZK"},
-    **{"US$": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD"},
-    **{"S$": "SGD", "HK$": "HKD", "R$": "BRL", "MX$": "MXN", "Fr.": "CHF", "Euro": "EUR"},
-    **{"EURO": "EUR", "euros": "EUR", "US Dollars": "USD", "U.S. Dollars": "USD"},
-    **{code: code for code in _CODES.split()},
-}
-# Signs that several currencies share, with the commonest first.
-_SHARED = {
-    "$": ("USD", "AUD", "CAD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP"),
-    "¥": ("JPY", "CNY"),
-    "kr": ("SEK", "NOK", "DKK"),
-}
-_MARK = re.compile(
-    r"[€£₹¥]|(?<![^\W\d])(?:[A-Z]{0,2}\$"
-    r"|(?:U\.?S\.? Dollars|[A-Z]{2,4}|Rs|zł|Kč|kr|Euro|euros)(?![^\W\d])|Fr\.)|\$"
-)
 _CALLING = re.compile(r"(?:\+\s?\(?|\b00)(\d{1,3})")
 _NORTH_AMERICAN_PHONE = re.compile(r"(?<![\d-])(?:1-)?\(?([2-9]\d\d)[).-] ?\d{3}[.-]\d{4}\b")
 _CANADIAN_AREAS = (
@@ -100,61 +77,5 @@ def issuer_country(pages: Sequence[ScoredPage], name: str, numbers: Iterable[str
     return max(votes, key=votes.__getitem__) if first >= 0.45 and first > 1.5 * second else None
 
 
-class Currency(NamedTuple):
-    code: str | None
-    evidence: Evidence | None
-    is_settled: bool
-
-
-def _marks(text: str) -> list[tuple[str, int, int]]:
-    found = [(_SIGNS.get(mark[0], mark[0]), *mark.span()) for mark in _MARK.finditer(text)]
-    found = [("$" if sign.endswith("$") else sign, start, end) for sign, start, end in found]
-    return [each for each in found if each[0] in _SIGNS or each[0] in _SHARED]
-
-
-def currency_of(
-    pages: Sequence[ScoredPage], totals: Sequence[Pick], country: str | None, recipient: Recipient
-) -> Currency:
-    """The marks beside the total count most, and then those anywhere on the pages."""
-    near = {id(cell) for pick in totals[:2] for cell in pick.page.layout.rows[pick.row[1]]}
-    own = {id(pick.candidate.cell) for pick in totals[:2]}
-    votes: dict[str, float] = defaultdict(float)
-    seen: dict[str, tuple[float, Evidence]] = {}
-    for layout in (page.layout for page in {id(p): p for p in (*pages[:2], *pages[-2:])}.values()):
-        for cell in layout.cells:
-            for sign, start, end in _marks(cell.text):
-                weight = 30 if id(cell) in own else 12 if id(cell) in near else 1
-                votes[sign] += weight
-                if weight > seen.get(sign, (0, None))[0]:
-                    start = cell.text.rfind(" ", 0, start + 1) + 1
-                    end = f"{cell.text} ".index(" ", end)
-                    box = layout.box(cell.part(start, end)[0])
-                    seen[sign] = (
-                        weight,
-                        Evidence(layout.page.source, 0.99, box, cell.text[start:end]),
-                    )
-    home = _atlas().currencies.get(country or "")
-    theirs = recipient.currency or _atlas().currencies.get(recipient.country or "")
-    source = pages[0].layout.page.source
-    if source is not Source.TEXT and home and home not in _SHARED["$"] and votes.get("$", 9) < 3:
-        # OCR makes a dollar sign of an S.
-        del votes["$"]
-    if not votes:
-        # Between two countries' currencies, an unmarked amount could be in either.
-        is_settled = home is not None and theirs in {home, None}
-        return Currency(home or theirs, Evidence(source, 0.95 if is_settled else 0.6), is_settled)
-    sign = max(votes, key=votes.__getitem__)
-    family = _SHARED.get(sign, ())
-    rivals = sum(count for other, count in votes.items() if other != sign and other not in family)
-    is_clear = votes[sign] > 2 * (
-        rivals - sum(votes.get(s, 0) for s in _SHARED if sign in _SHARED[s])
-    )
-    if not family:
-        return Currency(sign, seen[sign][1], is_clear)
-    named = [code for code in family if code in votes]
-    if len(named) == 1:
-        return Currency(named[0], seen[named[0]][1], is_clear)
-    if home in family and not named:
-        return Currency(home, seen[sign][1], is_clear)
-    evidence = Evidence(source, 0.7, seen[sign][1].box, seen[sign][1].printed)
-    return Currency(theirs if theirs in family and not home else family[0], evidence, False)
+def currency_in(country: str | None) -> str | None:
+    return _atlas().currencies.get(country or "")

@@ -22,7 +22,7 @@ TEMPERATURE = 1.15
 LATER_PAGE = 0.3
 # The odds that a field is nowhere. The ranker's are for one page, but a whole bill nearly always
 # has these.
-ABSENT = {Role.SUPPLIER: 0.15, Role.DATE: 0.1, Role.TOTAL: 0.3}
+ABSENT = {Role.SUPPLIER: 0.05, Role.NUMBER: 0.3, Role.DATE: 0.1, Role.TOTAL: 0.3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +114,8 @@ def choices(
 ) -> list[Choice[Value]]:
     """A field's possible values, likeliest first. What is left of certainty says it is absent."""
     groups: dict[Value, list[Pick]] = {}
-    for pick in picks(pages, role, 0.0003):
+    found = picks(pages, role, 0.0005)
+    for pick in found or (picks(pages, role, 1e-9) if role is Role.DATE else ()):
         if role < Role.TOTAL and pick.page is not pages[0]:
             pick = pick._replace(odds=pick.odds * LATER_PAGE)
         groups.setdefault(value_of(pick.candidate), []).append(pick)
@@ -123,8 +124,8 @@ def choices(
     # A running head on 200 pages is no better evidence than one on three.
     odds = {value: sum(pick.odds for pick in group[:3]) for value, group in groups.items()}
     whole = ABSENT.get(role, 1) + sum(odds.values())
-    found = [Choice(value, odds[value] / whole, group) for value, group in groups.items()]
-    return sorted(found, key=lambda choice: -choice.probability)
+    options = [Choice(value, odds[value] / whole, group) for value, group in groups.items()]
+    return sorted(options, key=lambda choice: -choice.probability)
 
 
 def best(options: Sequence[Choice[Value]], least: float) -> Choice[Value] | None:

@@ -31,10 +31,8 @@ class _Signs:
 
 def _key(role: Role, candidate: Candidate) -> str:
     if candidate.date and role is Role.DATE:
-        day = candidate.date.read(day_first=True)
-        return str(sorted((day.year, day.month, day.day)))
-    is_total = role is Role.TOTAL and candidate.amount
-    return f"{abs(candidate.amount or 0):.2f}" if is_total else squash(candidate.text)
+        return str(candidate.date.parts)
+    return f"{abs(candidate.amount or 0):.2f}" if role is Role.TOTAL else squash(candidate.text)
 
 
 def _signs(page: ScoredPage) -> _Signs:

@@ -157,7 +157,7 @@ def find_sums(pages: Sequence[ScoredPage]) -> Sums | None:
         return Choice(value, share, offered[value].picks if value in offered else [])
 
     net = total - (tax or ZERO) - rounding
-    items = figures.itemiser.adding_up_to({net, total - rounding})
+    items = figures.itemiser.adding_up_to(net, total - rounding)
     is_net_printed = net in figures.nets or net in figures.subtotalled or net in figures.printed
     is_at_rate = bool(tax) and any(fits(rate, net, tax or ZERO) for rate in figures.rates)
     is_borne_out = bool(tax and is_net_printed) or is_at_rate or total in figures.after_change
@@ -166,7 +166,7 @@ def find_sums(pages: Sequence[ScoredPage]) -> Sums | None:
         is_explained = items and (total_of(items) == net or printed_net.value == total - rounding)
         if not (is_explained or (tax and is_net_printed) or is_at_rate):
             net = printed_net.value
-            items = figures.itemiser.adding_up_to({net})
+            items = figures.itemiser.adding_up_to(net)
     total_share, tax_share = (shares[name] / (shares["all"] or 1) for name in ("total", "tax"))
     if not (is_borne_out or items):
         total_share = min(total_share, figures.total_options()[total])

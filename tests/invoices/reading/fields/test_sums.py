@@ -63,7 +63,9 @@ def test_a_credit_notes_mixed_sign_lines_all_flip_together(most, other):
             title="CREDIT NOTE",
             lines="\n".join(f"{a:<50}{b:>14}" for a, b in [("Description", "Amount"), *rows]),
             sums=sums(
-                ("Subtotal", most + "100.00"), ("VAT 20%", most + "20.00"), ("Total", most + "120.00")
+                ("Subtotal", most + "100.00"),
+                ("VAT 20%", most + "20.00"),
+                ("Total", most + "120.00"),
             ),
         )
     )

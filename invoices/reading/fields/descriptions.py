@@ -1,0 +1,91 @@
+"""Gives each line of a table its description, which may wrap over several rows."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+
+from invoices.reading.fields.candidates import Candidate, Role
+from invoices.reading.fields.layout import Cell
+from invoices.reading.fields.scores import ScoredPage, picks
+from invoices.reading.fields.terms import wording
+
+_WORD = re.compile(r"(?<![\w-])[^\W\d_]{3,}")
+_EDGES = re.compile(r"^(?:[xX@*]\s|[\s:$€£-])+|(?:\s[xX@]|[\s:$€£(-])+$")
+_POSITION = re.compile(r"^\d{1,3}\.?  (?=\D)")
+_NOT_DESCRIBING = {"measure", "tax", "description"}
+
+
+def _could_describe(cell: Cell) -> bool:
+    return bool(_WORD.search(cell.text)) and not wording(cell.text).exactly & _NOT_DESCRIBING
+
+
+def _continues(upper: Cell, lower: Cell, unit: float) -> bool:
+    return (
+        abs(upper.rect[0] - lower.rect[0]) < unit / 2 and lower.rect[1] - upper.rect[3] < unit / 2
+    )
+
+
+def _paragraphs(cells: list[Cell], unit: float) -> list[list[Cell]]:
+    paragraphs: list[list[Cell]] = []
+    for cell in cells:
+        if paragraphs and _continues(paragraphs[-1][-1], cell, unit):
+            paragraphs[-1].append(cell)
+        else:
+            paragraphs.append([cell])
+    return paragraphs
+
+
+def _owners(page: ScoredPage, cells: list[Cell], rows: list[int]) -> dict[int, list[Cell]]:
+    """A row's amount may be level with the top, the middle or the end of its description."""
+    unit = page.layout.text_height
+    middles = [sum(page.layout.rows[row][-1].rect[1::2]) / 2 for row in rows]
+    begins_above = any(cell.row < rows[0] for cell in cells)
+    is_centred = begins_above and any(cell.row > rows[-1] for cell in cells)
+    owned = defaultdict(list)
+    for paragraph in _paragraphs(cells, unit):
+        first = bisect_left(middles, paragraph[0].rect[1] - unit / 4)
+        is_one_line = bisect_right(middles, paragraph[-1].rect[3] + unit / 4) == first + 1
+        for cell in paragraph:
+            middle = (cell.rect[1] + cell.rect[3]) / 2
+            before = max(bisect_right(rows, cell.row) - 1, 0)
+            after = min(bisect_left(rows, cell.row), len(rows) - 1)
+            up, down = abs(middle - middles[before]), abs(middles[after] - middle)
+            is_next = down < 0.8 * unit < up or (down < up if is_centred else begins_above)
+            owned[rows[first if is_one_line else after if is_next else before]].append(cell)
+    return owned
+
+
+def describe_rows(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[int, list[Cell]]:
+    """The cells that describe each row of amounts. Rows that are `taken` are something else."""
+    chances = {
+        pick.candidate.cell: pick.probability for pick in picks([page], Role.DESCRIPTION, 1e-6)
+    }
+    unit, likely = page.layout.text_height, list[Cell]()
+    for row in page.layout.rows[max(rows[0] - 4, 0) : rows[-1] + 7]:
+        for cell in row if row[0].row not in taken else ():
+            chance = chances.get(cell, 0)
+            wraps = likely and _continues(likely[-1], cell, unit) and ":" not in cell.text
+            is_short = len(cell.text) < 8 and cell.row not in rows and " " not in cell.text
+            if (chance > 0.35 and _could_describe(cell)) or (wraps and (chance > 0.02 or is_short)):
+                likely.append(cell)
+    owned = _owners(page, likely, rows)
+    for row, following in zip(rows, [*rows[1:], rows[-1] + 2], strict=True):
+        if not any(cell.row <= row for cell in owned[row]):
+            # The ranker passed over the start of this one. Take the likeliest words in reach.
+            near = page.layout.rows[row : row + 1 if owned[row] else min(following, row + 2)]
+            wordy = [cell for each in near for cell in each if _could_describe(cell)]
+            if wordy:
+                start = max(
+                    wordy, key=lambda cell: chances.get(cell, 0) * (1 + 9 * (cell.row == row))
+                )
+                owned[row].insert(0, start)
+    return owned
+
+
+def without(text: str, used: Sequence[Candidate] = ()) -> str:
+    """A cell's text less the figures in it that were read as something else."""
+    for each in used:
+        text = text[: each.start] + " " * (each.end - each.start) + text[each.end :]
+    text = " ".join(_POSITION.sub("", text).split())
+    return _EDGES.sub("", text) if used else text
