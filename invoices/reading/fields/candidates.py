@@ -72,7 +72,7 @@ _FORMS = {
 AMOUNT, CODE, DATE, CELL, NAME = map(int, Form)
 
 _DIGIT = re.compile(r"\d")
-LETTERS = re.compile(r"[^\W\d_]{2}")
+LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .&]{1,2}[^\W\d_][ .])")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?(?!\d)")
 _TOKEN = re.compile(r"(?<!\w)(?=[\w./-]*\d)\w(?:[\w./-]*\w)?")
 _MORE_THAN_A_NUMBER = re.compile(r"[A-Za-z][-/]|\d[A-Za-z]\d|^\d{4}\.\d{3,}$|^\d\d\.\d{4,}$")

@@ -62,8 +62,8 @@ def describe_rows(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[in
         pick.candidate.cell: pick.probability for pick in picks([page], Role.DESCRIPTION, 1e-6)
     }
     unit, likely = page.layout.text_height, list[Cell]()
-    for row in page.layout.rows[max(rows[0] - 4, 0) : rows[-1] + 7]:
-        for cell in row if row[0].row not in taken else ():
+    for cells in page.layout.rows[max(rows[0] - 4, 0) : rows[-1] + 7]:
+        for cell in cells if cells[0].row not in taken else ():
             chance = chances.get(cell, 0)
             wraps = likely and _continues(likely[-1], cell, unit) and ":" not in cell.text
             is_short = len(cell.text) < 8 and cell.row not in rows and " " not in cell.text

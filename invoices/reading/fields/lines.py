@@ -13,7 +13,7 @@ from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.descriptions import describe_rows, without
 from invoices.reading.fields.itemising import ZERO, Item, total_of
 from invoices.reading.fields.layout import Cell, around
-from invoices.reading.fields.scores import Pick
+from invoices.reading.fields.scores import Pick, ScoredPage
 from invoices.reading.fields.sums import Sums
 from invoices.reading.fields.taxes import in_row, is_rate
 from invoices.reading.fields.terms import wording

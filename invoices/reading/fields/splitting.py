@@ -46,7 +46,7 @@ def _signs(page: ScoredPage) -> _Signs:
     texts += [cell.text for cell in page.layout.cells]
     number = next((int(found[1]) for text in texts if (found := _PAGE_NUMBER.search(text))), None)
     title = title_of(page)
-    kind = title.kind if title and title.pick.probability > 0.6 else None
+    kind = title.kind if title and title.pick.probability > 0.15 else None
     return _Signs(values, kind, number, is_till_roll(page))
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import product
+from itertools import accumulate, product
 
 from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.itemising import ZERO, Item, Itemiser, total_of
@@ -163,8 +163,9 @@ def find_sums(pages: Sequence[ScoredPage]) -> Sums | None:
     is_borne_out = bool(tax and is_net_printed) or is_at_rate or total in figures.after_change
     printed_net = best(list(figures.nets.values()), 0.6)
     if printed_net and printed_net.value != net:
-        is_explained = items and (total_of(items) == net or printed_net.value == total - rounding)
-        if not (is_explained or (tax and is_net_printed) or is_at_rate):
+        # What passes for the net may be a subtotal, before some charge or with tax still in it.
+        subtotals = {*accumulate(item.amount for item in items or ()), total - rounding}
+        if printed_net.value not in subtotals and not (tax and is_net_printed):
             net = printed_net.value
             items = figures.itemiser.adding_up_to(net)
     total_share, tax_share = (shares[name] / (shares["all"] or 1) for name in ("total", "tax"))

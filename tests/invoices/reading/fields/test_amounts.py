@@ -53,7 +53,7 @@ def test_the_separator_is_settled_by_the_rest_of_the_document(elsewhere, printed
 def test_a_total_whose_separator_nothing_settles_is_a_question():
     bill = read(
         an_invoice(
-            lines="Description                      Amount\nSurvey of the roof                1.234",
+            lines=f"Description{'Amount':>28}\nSurvey of the roof{'1.234':>21}",
             sums="                        Total     1.234",
         )
     )
