@@ -1,0 +1,1 @@
+"""Purchase orders, goods receipts, and what bills take from them."""
