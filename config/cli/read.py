@@ -1,15 +1,14 @@
 """`ledgerlane read`: reads documents with no server."""
 
 import json
+import os
+import re
 from collections.abc import Iterator
 from decimal import Decimal
-from pathlib import Path
 
 import click
 
-from invoices.reading import limits
-from invoices.reading.reader import read as read_file
-from invoices.reading.values import Reading, Recipient, Unreadable
+from invoices.reading.values import Reading, Recipient
 
 FIELDS = {
     "supplier": "Supplier",
@@ -25,29 +24,48 @@ FIELDS = {
 }
 
 
+def _country(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
+    if value and not re.fullmatch(r"[A-Za-z]{2}", value):
+        raise click.BadParameter("give a two-letter country code, such as GB or DE.")
+    return value and value.upper().replace("UK", "GB")
+
+
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each bill.")
 @click.option("--quick", is_flag=True, help="Skip the second reading, so that nothing is sure.")
-@click.option("--country", metavar="CC", help="The receiving business's country, such as GB.")
+@click.option(
+    "--country",
+    metavar="CC",
+    callback=_country,
+    help="The receiving business's country, such as GB.",
+)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 def read(files: tuple[str, ...], as_json: bool, quick: bool, country: str | None) -> None:
     """Read supplier documents and print their bills."""
-    recipient = Recipient(country=country and country.upper())
+    # Read on NumPy's import. Its own threads only compete with reading files side by side.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from invoices.reading.batch import read_files
+
     failed = False
-    for name in files:
-        try:
-            limits.check_size(Path(name).stat().st_size)
-            bills = read_file(Path(name).read_bytes(), recipient, quick=quick).readings
-        except (Unreadable, OSError) as error:
+    for file in read_files(files, Recipient(country=country), quick=quick):
+        origin = {"file": file.name} | ({"part": file.part} if file.part else {})
+        name = ": ".join(origin.values())
+        if file.error:
             failed = True
-            click.echo(json.dumps({"file": name, "error": str(error)}))
-            continue
-        for bill in bills:
-            click.echo(_json(name, bill) if as_json else "\n".join(_table(name, bill)))
+            problem = json.dumps(origin | {"error": file.error})
+            click.echo(problem if as_json else _harmless(f"{name}: {file.error}"), err=not as_json)
+        for bill in file.bills:
+            table = map(_harmless, _table(name, bill))
+            click.echo(_json(origin, bill) if as_json else "\n".join(table))
     raise SystemExit(int(failed))
 
 
-def _json(name: str, bill: Reading) -> str:
+def _harmless(text: str) -> str:
+    """A document's text must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def _json(origin: dict[str, str], bill: Reading) -> str:
     lines = [
         {key: getattr(line, key) for key in ("description", "quantity", "unit_price", "net")}
         for line in bill.lines
@@ -55,7 +73,7 @@ def _json(name: str, bill: Reading) -> str:
     charges = [{"description": charge.description, "net": charge.net} for charge in bill.charges]
     values = {key: getattr(bill, key) for key in FIELDS}
     rest = {"lines": lines, "charges": charges, "sure": bill.sure, "doubts": bill.doubts}
-    return json.dumps({"file": name, "kind": bill.kind, **values, **rest}, default=_plain)
+    return json.dumps({**origin, "kind": bill.kind, **values, **rest}, default=_plain)
 
 
 def _table(name: str, bill: Reading) -> Iterator[str]:

@@ -33,10 +33,6 @@ class Format(StrEnum):
         return self in (Format.ZIP, Format.EML, Format.MSG)
 
 
-class UnknownFormat(Unreadable):
-    pass
-
-
 SIGNATURES = {
     Format.PDF: rb"%PDF-",
     Format.JPEG: rb"\xff\xd8\xff",
@@ -71,7 +67,7 @@ def format_of(data: bytes) -> Format:
     if text.startswith("<"):
         is_xml = text.startswith("<?xml") and "<html" not in text[:1000]
         return Format.HTML if HTML_TAG.search(text) and not is_xml else Format.XML
-    raise UnknownFormat(
+    raise Unreadable(
         "This kind of file cannot be read. "
         "Send a PDF, a picture, an e-invoice, or a Word or Excel file."
     )

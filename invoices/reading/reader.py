@@ -1,29 +1,125 @@
-"""From a file's bytes to its bills."""
+"""From a file's bytes to its bills: the cheapest source first, and dearer ones only for gaps.
 
-from dataclasses import replace
+Modules that are slow to import are imported by the stage that needs them.
+"""
 
-from invoices.reading.fields import find_bills
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from statistics import fmean
+
+from invoices.reading import limits
+from invoices.reading.fields import Lesson, find_bills, read_as_one_bill
 from invoices.reading.formats import Format, format_of
-from invoices.reading.pages import cheapest_page
-from invoices.reading.sheets import open_sheets
-from invoices.reading.values import Contents, Recipient, Unreadable
+from invoices.reading.hybrids import beside_its_page, embedded_bill
+from invoices.reading.isolation import lift_memory_limit
+from invoices.reading.pages import cheapest_page, scanned_page
+from invoices.reading.proposals import with_proposal
+from invoices.reading.sheets import Sheets, open_sheets
+from invoices.reading.soundness import gaps
+from invoices.reading.values import Contents, Page, Reading, Recipient, Source, Unreadable
+
+# The page numbers of each bill in a file, as a reviewer has set them.
+Split = Sequence[Sequence[int]]
+Pages = dict[int, Page]
+Bills = tuple[Reading, ...]
+
+# A longer bill that was partly read is left to a reviewer, who would otherwise wait minutes.
+MOST_PAGES_READ_AGAIN = 4
 
 
-def read(data: bytes, recipient: Recipient, *, quick: bool = False) -> Contents:
-    from invoices.reading.einvoices import read_einvoice
-
+def read(
+    data: bytes,
+    recipient: Recipient,
+    *,
+    quick: bool = False,
+    lessons: Sequence[Lesson] = (),
+    split: Split = (),
+) -> Contents:
+    """Raises `Unreadable`. An archive or an email must be unpacked first."""
     form = format_of(data)
+    if form.holds_files:
+        raise Unreadable("This is an archive or an email. Send the files that it holds.")
     if form == Format.XML:
-        bill = read_einvoice(data)
-        return Contents(form, (replace(bill, sure=bill.sure and not quick),))
-    with open_sheets(data, form) as sheets:
-        pages = tuple(cheapest_page(sheets, number + 1) for number in range(len(sheets)))
-        bills = find_bills(pages, recipient)
-        for attachment in sheets.attachments():
-            try:
-                bills = (replace(read_einvoice(attachment), pages=tuple(p.number for p in pages)),)
-            except Unreadable:
-                continue
-    return Contents(
-        form, tuple(replace(bill, sure=bill.sure and not quick) for bill in bills), pages
-    )
+        from invoices.reading.einvoices import read_einvoice
+
+        bills: Bills = (read_einvoice(data),)
+        pages: Pages = {}
+    else:
+        with open_sheets(data, form) as sheets:
+            bills, pages = _Reader(sheets, recipient, lessons, split, quick).read()
+    for bill in bills:
+        limits.check_lines(len(bill.lines))
+    if quick:
+        bills = tuple(replace(bill, sure=False) for bill in bills)
+    return Contents(form, bills, tuple(pages.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class _Reader:
+    sheets: Sheets
+    recipient: Recipient
+    lessons: Sequence[Lesson]
+    split: Split
+    quick: bool
+
+    def read(self) -> tuple[Bills, Pages]:
+        pages, concealed = self.first_look()
+        if not self.split and (embedded := embedded_bill(self.sheets)):
+            printed = read_as_one_bill(list(pages.values()), self.recipient)
+            bills: Bills = (beside_its_page(embedded, printed, list(pages.values())),)
+        else:
+            bills, pages = self.at_full_size(self.find(pages), pages)
+            bills = tuple(self.with_layout_model(bill, pages) for bill in bills)
+        return tuple(self.confirmed(bill, pages, concealed) for bill in bills), pages
+
+    def first_look(self) -> tuple[Pages, dict[int, list[str]]]:
+        """Each page's words, and the doubts that concealed text raises about it."""
+        pages = {n: cheapest_page(self.sheets, n) for n in range(1, len(self.sheets) + 1)}
+        concealed: dict[int, list[str]] = {number: [] for number in pages}
+        if not self.quick:
+            from invoices.reading.second_reading import visible_page
+
+            for number, page in pages.items():
+                pages[number], concealed[number] = visible_page(self.sheets, page)
+        return pages, concealed
+
+    def find(self, pages: Pages) -> Bills:
+        if not self.split:
+            return find_bills(list(pages.values()), self.recipient, self.lessons)
+        groups = ([pages[number] for number in group] for group in self.split)
+        return tuple(read_as_one_bill(group, self.recipient, self.lessons) for group in groups)
+
+    def at_full_size(self, bills: Bills, pages: Pages) -> tuple[Bills, Pages]:
+        """OCR at full size finds faint print, and the truth behind a broken text layer."""
+        numbers = [n for bill in bills if self.deserves_more(bill) for n in bill.pages]
+        if not numbers:
+            return bills, pages
+        scanned = pages | {n: scanned_page(self.sheets, n, thorough=True) for n in numbers}
+        again = self.find(scanned)
+        is_better = fmean(map(gaps, again)) < fmean(map(gaps, bills))
+        return (again, scanned) if is_better else (bills, pages)
+
+    def deserves_more(self, bill: Reading) -> bool:
+        if bill.total is None and bill.date is None:
+            return gaps(bill) > 0
+        return not self.quick and gaps(bill) > 0 and len(bill.pages) <= MOST_PAGES_READ_AGAIN
+
+    def with_layout_model(self, bill: Reading, pages: Pages) -> Reading:
+        is_wanted = not self.quick and gaps(bill) and len(bill.pages) <= MOST_PAGES_READ_AGAIN
+        if not is_wanted or not find_spec("docling_ibm_models"):
+            return bill
+        lift_memory_limit()
+        from invoices.reading.layout_model import layout_reading
+
+        own = [pages[number] for number in bill.pages]
+        proposal = layout_reading(self.sheets, own, self.recipient)
+        return with_proposal(bill, proposal, own, Source.LAYOUT) if proposal else bill
+
+    def confirmed(self, bill: Reading, pages: Pages, concealed: dict[int, list[str]]) -> Reading:
+        if self.quick or bill.other_kind:
+            return bill
+        from invoices.reading.second_reading import confirmed
+
+        doubts = [doubt for number in bill.pages for doubt in concealed[number]]
+        return confirmed(bill.doubted(*doubts[:3]), self.sheets, pages)

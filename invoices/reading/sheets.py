@@ -8,16 +8,20 @@ from contextlib import closing, contextmanager
 from typing import Protocol
 
 import pypdfium2 as pdfium
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 from pypdfium2 import raw
 
 from invoices.reading import limits
 from invoices.reading.formats import Format
+from invoices.reading.isolation import begin_step
 from invoices.reading.text_layer import text_page
 from invoices.reading.values import Page, Unreadable
 
 TOO_MANY_PIXELS = "The picture is over the limit of 100 megapixels. Send a smaller one."
 MOST_DOTS_PER_POINT = 5
+FEW_WORDS = 25
+BAND_ROWS = 256
+ORIENTATION = ExifTags.Base.Orientation
 
 
 class Sheets(Protocol):
@@ -41,6 +45,10 @@ def open_sheets(data: bytes, form: Format) -> closing[Sheets]:
         import pi_heif
 
         pi_heif.register_heif_opener()
+    elif form in (Format.DOCX, Format.XLSX, Format.HTML):
+        from invoices.reading.office import as_pdf
+
+        data = as_pdf(data, form)
     return closing(PictureSheets(data) if form.is_picture else PdfSheets(data))
 
 
@@ -66,7 +74,9 @@ class PdfSheets:
             with self._sheet(number) as sheet:
                 raw.FPDFPage_Flatten(sheet, raw.FLAT_NORMALDISPLAY)
         with self._sheet(number) as sheet:
-            return text_page(sheet, number)
+            page = text_page(sheet, number)
+            # A scanning app may stamp its name or a page number on the scan.
+            return None if page and len(page.words) < FEW_WORDS and _is_scan(sheet) else page
 
     def picture(self, number: int, *, pixels: int, grey: bool = False) -> Image.Image:
         with self._sheet(number) as sheet:
@@ -90,6 +100,7 @@ class PdfSheets:
 
     @contextmanager
     def _sheet(self, number: int) -> Iterator[pdfium.PdfPage]:
+        begin_step()
         try:
             sheet = self.pdf[number - 1]
         except pdfium.PdfiumError as error:
@@ -124,11 +135,12 @@ class PictureSheets:
             scale = min(math.sqrt(pixels / (file.width * file.height)), 1)
             # A JPEG can be decoded straight at a fraction of its size.
             file.draft(mode, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
-            ImageOps.exif_transpose(file, in_place=True)
-            image = _on_white(file, mode)
-            across, down = file.info.get("dpi", (1, 1)) if file.format == "TIFF" else (1, 1)
+            image = _on_white(file, mode, max(int(math.sqrt(file.width * file.height / pixels)), 1))
+            image.getexif()[ORIENTATION] = file.getexif().get(ORIENTATION, 1)
+            across, down = map(float, file.format == "TIFF" and file.info.get("dpi") or (1, 1))
+        ImageOps.exif_transpose(image, in_place=True)
         # A fax's dots are twice as tall as they are wide.
-        tallness = float(across / down) if across > 0 and 0.25 < down / across < 4 else 1.0
+        tallness = across / down if across > 0 and 0.25 < down / across < 4 else 1.0
         scale = min(math.sqrt(pixels / (image.width * image.height * tallness)), 1)
         size = (math.ceil(image.width * scale), math.ceil(image.height * scale * tallness))
         return image.resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
@@ -141,6 +153,7 @@ class PictureSheets:
 
     @contextmanager
     def _open(self) -> Iterator[Image.Image]:
+        begin_step()
         try:
             # Pillow warns of a large picture below our own limit.
             with (
@@ -154,12 +167,22 @@ class PictureSheets:
             raise Unreadable(limits.DAMAGED) from error
 
 
-def _on_white(image: Image.Image, mode: str) -> Image.Image:
-    if image.mode.startswith("I;16"):
-        image = image.point(lambda value: value / 256)
-    if not image.has_transparency_data:
-        return image.convert(mode)
-    image = image if image.mode in ("RGBA", "LA") else image.convert("LA")
-    paper = Image.new(mode, image.size, "white")
-    paper.paste(image.convert(mode), mask=image.getchannel("A"))
+def _is_scan(sheet: pdfium.PdfPage) -> bool:
+    edges = (each.get_bounds() for each in sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in edges)
+    return bool(area > 0.3 * math.prod(sheet.get_size()))
+
+
+def _on_white(file: Image.Image, mode: str, factor: int) -> Image.Image:
+    """Shrink and convert band by band, so that a huge picture is in memory only once."""
+    paper = Image.new(
+        mode, (math.ceil(file.width / factor), math.ceil(file.height / factor)), "white"
+    )
+    for top in range(0, file.height, BAND_ROWS * factor):
+        band = file.crop((0, top, file.width, min(top + BAND_ROWS * factor, file.height)))
+        if band.mode.startswith("I;16"):
+            band = band.convert("I").point(lambda value: value / 256)
+        is_clear = band.has_transparency_data
+        band = band.convert("RGBA" if is_clear else mode).reduce(factor)
+        paper.paste(band, (0, top // factor), band if is_clear else None)
     return paper

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
@@ -138,6 +138,9 @@ class Reading:
     sure: bool = False
     # Why it is not sure, as sentences for a reviewer.
     doubts: tuple[str, ...] = ()
+
+    def doubted(self, *doubts: str) -> "Reading":
+        return replace(self, sure=False, doubts=(*self.doubts, *doubts)) if doubts else self
 
 
 @dataclass(frozen=True, slots=True)

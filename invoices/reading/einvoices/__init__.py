@@ -1,5 +1,5 @@
 """UBL and CII e-invoices, which are read exactly."""
 
-from invoices.reading.einvoices.parsing import NotAnEinvoice, read_einvoice
+from invoices.reading.einvoices.parsing import read_einvoice
 
-__all__ = ["NotAnEinvoice", "read_einvoice"]
+__all__ = ["read_einvoice"]

@@ -13,6 +13,7 @@ from invoices.money import ZERO
 from invoices.reading import limits
 from invoices.reading.einvoices import syntaxes
 from invoices.reading.einvoices.syntaxes import Syntax
+from invoices.reading.soundness import adds_up, lines_add_up
 from invoices.reading.values import (
     Charge,
     Evidence,
@@ -26,10 +27,6 @@ from invoices.reading.values import (
 
 AMOUNT = re.compile(r"[+-]?(\d{1,14}(\.\d{0,20})?|\.\d{1,20})", re.ASCII)
 REQUIRED = ("supplier", "number", "date", "currency", "total")
-
-
-class NotAnEinvoice(Unreadable):
-    pass
 
 
 def read_einvoice(data: bytes) -> Reading:
@@ -63,7 +60,7 @@ def _document(data: bytes) -> etree._Element:
             f"The XML is damaged at line {error.lineno}. Ask for it to be sent again."
         ) from error
     if root.getroottree().docinfo.doctype:
-        raise NotAnEinvoice("The XML has a DOCTYPE, which no e-invoice has. Ask for UBL or CII.")
+        raise Unreadable("The XML has a DOCTYPE, which no e-invoice has. Ask for UBL or CII.")
     for element in root.iter(etree.Element):
         name = element.tag.rpartition("}")[2]
         element.tag = syntaxes.ZUGFERD_1_NAMES.get(name, name)
@@ -72,7 +69,7 @@ def _document(data: bytes) -> etree._Element:
         is_known = element.tag in syntaxes.SYNTAXES or element.tag in syntaxes.OTHER_DOCUMENTS
         if is_known and element.xpath("ID | ExchangedDocument"):
             return element
-    raise NotAnEinvoice("The XML is not a UBL or CII e-invoice. Send one of those, or a PDF.")
+    raise Unreadable("The XML is not a UBL or CII e-invoice. Send one of those, or a PDF.")
 
 
 @cache
@@ -189,10 +186,9 @@ def _band(band: _Terms) -> TaxBand:
 
 def _doubts(bill: Reading) -> tuple[str, ...]:
     doubts = [f"The e-invoice gives no {name}." for name in REQUIRED if getattr(bill, name) is None]
-    parts = [*(line.net for line in bill.lines), *(charge.net for charge in bill.charges)]
-    if bill.lines and sum(parts) != bill.net:
+    if bill.lines and not lines_add_up(bill):
         doubts.append("The e-invoice's lines do not add up to its net amount.")
-    if bill.total is not None and (bill.net or 0) + (bill.tax or 0) != bill.total:
+    if bill.total is not None and not adds_up(bill):
         doubts.append("The e-invoice's net amount and tax do not make its total.")
     if bill.kind == Kind.CREDIT_NOTE and (bill.total or 0) < 0:
         doubts.append("The credit note's total is negative, which may make it a charge.")

@@ -1,0 +1,117 @@
+"""Which parts of an email are documents."""
+
+import email.policy
+import html
+import io
+import re
+from collections.abc import Iterable
+from email.message import EmailMessage
+from typing import NamedTuple
+
+from PIL import Image
+
+from invoices.reading import limits
+from invoices.reading.values import Unreadable
+
+Documents = list[tuple[str, bytes | Unreadable]]
+
+# Signatures, visiting cards and invitations.
+TRIMMINGS = re.compile(r"(?i)(pkcs7-signature|pgp-signature|vcard|calendar|\.(p7s|asc|vcf|ics))$")
+OUTLOOK_CONTENT_ID = 0x3712
+
+
+class _Attachment(NamedTuple):
+    name: str
+    data: bytes
+    declared_type: str
+    content_id: str
+
+
+def eml_documents(data: bytes) -> Documents:
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    # A forwarded message is walked as part of the one that carries it.
+    leaves = [part for part in message.walk() if not part.is_multipart()]
+    bodies = [part for part in leaves if _is_body(part)]
+    rich = [_text(part) for part in bodies if part.get_content_subtype() == "html"]
+    plain = [_text(part) for part in bodies if part.get_content_subtype() == "plain"]
+    attachments = (
+        _Attachment(
+            part.get_filename() or f"attachment.{part.get_content_subtype()}",
+            _payload(part),
+            part.get_content_type(),
+            str(part.get("Content-ID", "")).strip("<> "),
+        )
+        for part in leaves
+        if not _is_body(part)
+    )
+    return _documents(attachments, str(message.get("Subject", "")), rich, plain)
+
+
+def msg_documents(data: bytes) -> Documents:
+    from oxmsg import Message
+
+    try:
+        message = Message.load(data)
+        attachments = [
+            _Attachment(
+                each.file_name or "attachment",
+                each.file_bytes or b"",
+                each.mime_type or "",
+                each.properties.str_prop_value(OUTLOOK_CONTENT_ID) or "",
+            )
+            for each in message.attachments
+            if each.attached_by_value
+        ]
+        rich, plain = [message.html_body or ""], [message.body or ""]
+        documents = _documents(attachments, message.subject, rich, plain)
+    except (OSError, ValueError) as error:
+        raise Unreadable(limits.DAMAGED) from error
+    linked = Unreadable("Outlook keeps this attachment in its own form. Save it, and send that.")
+    others = (each for each in message.attachments if not each.attached_by_value)
+    return documents + [(each.file_name or "attachment", linked) for each in others]
+
+
+def _documents(
+    attachments: Iterable[_Attachment], subject: str, rich: list[str], plain: list[str]
+) -> Documents:
+    """The attachments or, where there are none, the message, which may itself be a receipt."""
+    body = "".join(rich)
+    documents: Documents = [
+        (each.name, each.data) for each in attachments if not _is_trimming(each, body)
+    ]
+    if not body.strip() and (text := "\n".join(plain).strip()):
+        body = f"<pre>{html.escape(text)}</pre>"
+    if documents or not body.strip():
+        return documents
+    # The mark overrules any character set that the body names for itself.
+    return [(f"{subject.strip() or 'Message'}.html", f"<!doctype html>{body}".encode("utf-8-sig"))]
+
+
+def _is_trimming(attachment: _Attachment, body: str) -> bool:
+    if TRIMMINGS.search(attachment.declared_type) or TRIMMINGS.search(attachment.name):
+        return True
+    try:
+        width, height = Image.open(io.BytesIO(attachment.data), formats=("PNG", "JPEG", "GIF")).size
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
+    # Phones put photos in the body too, so it is size and shape that give a logo away.
+    is_in_body = attachment.content_id and f"cid:{attachment.content_id}" in body
+    is_banner = width > 2.5 * height and height < 600
+    return is_banner or max(width, height) <= (520 if is_in_body else 320)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and not part.is_attachment() and not part.get_filename()
+
+
+def _payload(part: EmailMessage) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def _text(part: EmailMessage) -> str:
+    try:
+        return _payload(part).decode(part.get_content_charset("utf-8"), "replace")
+    except LookupError:
+        return _payload(part).decode("utf-8", "replace")

@@ -1,0 +1,60 @@
+"""Factur-X and ZUGFeRD: PDFs that carry their own e-invoice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from invoices.reading.grounding import Print
+from invoices.reading.sheets import Sheets
+from invoices.reading.values import Kind, Page, Reading, Source, Unreadable
+
+ALWAYS_PRINTED = ("supplier", "number", "date", "total")
+OFTEN_PRINTED = ("due_date", "po_number", "net", "tax", "iban", "bank_account")
+
+
+def embedded_bill(sheets: Sheets) -> Reading | None:
+    for attachment in sheets.attachments():
+        from invoices.reading.einvoices import read_einvoice
+
+        try:
+            return read_einvoice(attachment)
+        except Unreadable:
+            continue  # The page can still be read.
+    return None
+
+
+def beside_its_page(bill: Reading, printed: Reading, pages: Sequence[Page]) -> Reading:
+    """The XML's values with their places on the page. A person pays what the page says."""
+    page, evidence = Print(pages), dict(bill.evidence)
+    missing = []
+    for name in (*ALWAYS_PRINTED, *OFTEN_PRINTED):
+        if (value := getattr(bill, name)) is None:
+            continue
+        seen = printed.evidence.get(name)
+        if seen and seen.box and getattr(printed, name) == value:
+            evidence[name] = replace(seen, source=Source.XML, confidence=1.0)
+        elif found := page.locate(value, Source.XML, 1.0):
+            evidence[name] = found
+        elif name in ALWAYS_PRINTED or (
+            name in ("iban", "bank_account") and getattr(printed, name)
+        ):
+            missing.append(name)
+    doubts = [
+        f"The e-invoice inside the PDF gives the {name.replace('_', ' ')} as "
+        f"{getattr(bill, name)}, which the page does not."
+        for name in dict.fromkeys([*missing, *_contradicted(bill, printed)])
+    ]
+    if not bill.lines and printed.net == bill.net:
+        # The smallest profiles carry only the header.
+        bill = replace(bill, lines=printed.lines, charges=printed.charges)
+    return replace(bill, evidence=evidence, pages=printed.pages).doubted(*doubts)
+
+
+def _contradicted(bill: Reading, printed: Reading) -> Iterator[str]:
+    """A value may stand somewhere on the page and still not be what the page says."""
+    if printed.sure and printed.total != bill.total:
+        yield "total"
+    if printed.sure and (printed.kind == Kind.CREDIT_NOTE) != (bill.kind == Kind.CREDIT_NOTE):
+        yield "kind"
+    seen = printed.evidence.get("currency")
+    if seen and seen.box and seen.printed != "$" and printed.currency != bill.currency:
+        yield "currency"

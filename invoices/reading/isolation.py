@@ -1,0 +1,130 @@
+"""Runs native code in warm child processes, so that a file that hangs or crashes it fails alone."""
+
+import logging
+import multiprocessing
+import os
+import resource
+import signal
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, Literal, ParamSpec, TypeVar, cast
+
+from invoices.reading.values import Unreadable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+STEP_SECONDS = 60
+FILE_SECONDS = 30 * 60
+# Address space, which is well above what is resident. It stops a file that inflates without end.
+MOST_BYTES = 1536 * 1024 * 1024
+# Native allocators keep what they once needed, so a child that grew this far is replaced.
+RETIRING_BYTES = 700 * 1024 * 1024
+
+TOO_SLOW = "Reading the file took too long. Print it to a new PDF, or send it in parts."
+BROKE = "The file could not be read, and may be damaged. Print it to a new PDF and send that."
+
+logger = logging.getLogger(__name__)
+_idle: list["_Child"] = []
+_is_child = False
+
+
+def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call a function in a child. Threads that call at once get a child each."""
+    child = _free_child()
+    try:
+        child.pipe.send((function, args, kwargs))
+        if not child.pipe.poll(FILE_SECONDS):
+            raise Unreadable(TOO_SLOW)
+        answer, is_spent = child.pipe.recv()
+    except (EOFError, OSError) as error:
+        raise Unreadable(TOO_SLOW if child.stop() == -signal.SIGALRM else BROKE) from error
+    except BaseException:
+        child.stop()
+        raise
+    if is_spent:
+        child.stop()
+    else:
+        _idle.append(child)
+    if isinstance(answer, Unreadable):
+        raise answer
+    return cast(T, answer)
+
+
+def fork_children(count: int) -> None:
+    """Start children that share this process's imports. Call it before any thread starts."""
+    _idle.extend(_Child("fork" if sys.platform == "linux" else "spawn") for _ in range(count))
+
+
+def begin_step(seconds: int = STEP_SECONDS) -> None:
+    """Give the next step its time. The kernel ends a child that overruns, wherever it is stuck."""
+    if _is_child:
+        signal.alarm(seconds)
+
+
+def lift_memory_limit() -> None:
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (hard, hard))
+
+
+class _Child:
+    def __init__(self, method: Literal["fork", "spawn"]) -> None:
+        context: Any = multiprocessing.get_context(method)
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs, self.pipe), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def stop(self) -> int:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        return int(self.process.exitcode)
+
+
+def _free_child() -> _Child:
+    while True:
+        try:
+            child = _idle.pop()
+        except IndexError:
+            return _Child("spawn")
+        if not child.pipe.poll():
+            return child
+        child.stop()  # It died while idle, which is no fault of the next file.
+
+
+def _serve(pipe: Connection, parents_end: Connection) -> None:
+    global _is_child
+    _is_child = True
+    parents_end.close()  # So that the pipe ends when the parent does.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if sys.platform == "linux" and hard == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, hard))
+    while True:
+        try:
+            pipe.send(_answer(*pipe.recv()))
+        except (EOFError, OSError):
+            return
+
+
+def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[object, bool]:
+    """The result or the refusal, and whether this child should be replaced."""
+    begin_step()
+    try:
+        return function(*args, **kwargs), _peak_bytes() > RETIRING_BYTES
+    except Unreadable as refusal:
+        return refusal, _peak_bytes() > RETIRING_BYTES
+    except Exception:
+        logger.exception("A file could not be read")
+        return Unreadable(BROKE), True
+    finally:
+        signal.alarm(0)
+
+
+def _peak_bytes() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit

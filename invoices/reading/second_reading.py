@@ -1,0 +1,130 @@
+"""Looks at the page again, as a person sees it. A bill stays sure only if both readings agree."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+import numpy as np
+
+from invoices.reading.concealment import hidden_words, overprinted_words
+from invoices.reading.ocr.networks import Grey
+from invoices.reading.ocr.rereading import reread
+from invoices.reading.pictures import upright
+from invoices.reading.sheets import Sheets
+from invoices.reading.values import Box, Evidence, Page, Reading, Source, Word
+
+KEY_FIELDS = {
+    "supplier": "supplier",
+    "number": "number",
+    "date": "date",
+    "currency": "currency",
+    "net": "net amount",
+    "tax": "tax",
+    "total": "total",
+    "iban": "IBAN",
+    "bank_code": "bank code",
+    "bank_account": "account number",
+}
+AMOUNTS = ("net", "tax", "total")
+GLANCE_PIXELS, CLOSE_PIXELS = 1_000_000, 4_000_000
+DISPUTED_CONFIDENCE = 0.3
+# No eye could tell these apart in many fonts, so the text layer is left to settle which is meant.
+LOOK_ALIKES = str.maketrans("oil|", "0111")
+
+
+def visible_page(sheets: Sheets, page: Page) -> tuple[Page, list[str]]:
+    """The page without its hidden words, and the doubts that concealed text raises."""
+    if page.source != Source.TEXT:
+        return page, []
+    hidden = hidden_words(page, upright(sheets, page, pixels=GLANCE_PIXELS, grey=True))
+    shown = replace(page, words=tuple(word for word in page.words if word not in hidden))
+    unseen = [word for word in page.words if word in hidden]
+    # PDF libraries sign their work in a few hidden words. Once dropped, those can change nothing.
+    is_signature = len(unseen) <= 4 and not any(re.search(r"\d", word.text) for word in unseen)
+    concealed = {
+        "hidden": [] if is_signature else unseen,
+        "overprinted": overprinted_words(shown),
+    }
+    return shown, [
+        f"Page {page.number} has {how} text: “{' '.join(word.text for word in words)[:80]}”."
+        for how, words in concealed.items()
+        if words
+    ]
+
+
+def confirmed(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> Reading:
+    @lru_cache(maxsize=2)
+    def picture(number: int) -> Grey:
+        return np.asarray(upright(sheets, pages[number], pixels=CLOSE_PIXELS, grey=True))
+
+    evidence, doubts = dict(bill.evidence), []
+    for name, label in KEY_FIELDS.items():
+        found = evidence.get(name)
+        if found and found.box:
+            first, second = _both_readings(found.box, pages[found.box.page], picture)
+            if not _agree(name, found, first, second, pages[found.box.page].source):
+                seen = f"“{second}”" if second else "nothing"
+                doubts.append(f"The {label} was read as “{first}”, but a second look sees {seen}.")
+                evidence[name] = replace(
+                    found, confidence=min(found.confidence, DISPUTED_CONFIDENCE)
+                )
+    if bill.sure and not any(evidence[name].box for name in AMOUNTS if name in evidence):
+        doubts.append("The total could not be checked against the page.")
+    return replace(bill, evidence=evidence).doubted(*doubts)
+
+
+def _both_readings(box: Box, page: Page, picture: Callable[[int], Grey]) -> tuple[str, str]:
+    rows = list(_rows_within(box, page))
+    around = (
+        Box(
+            box.page,
+            row[0].box.left,
+            min(word.box.top for word in row),
+            max(word.box.right for word in row),
+            max(word.box.bottom for word in row),
+        )
+        for row in rows
+    )
+    first = " ".join(word.text for row in rows for word in row)
+    return first, " ".join(reread(picture(box.page), each) for each in around).strip()
+
+
+def _rows_within(box: Box, page: Page) -> Iterator[list[Word]]:
+    """The whole words that the box touches, row by row."""
+
+    def level(word: Word) -> float:
+        return (word.box.top + word.box.bottom) / 2
+
+    def is_touched(word: Word) -> bool:
+        shared = min(box.right, word.box.right) - max(box.left, word.box.left)
+        least = min(box.right - box.left, word.box.right - word.box.left)
+        is_taller = word.box.bottom - word.box.top > 2 * (box.bottom - box.top)
+        return box.top < level(word) < box.bottom and shared > 0.3 * least and not is_taller
+
+    words = sorted(filter(is_touched, page.words), key=level)
+    while words:
+        row = [word for word in words if level(word) <= words[0].box.bottom]
+        yield sorted(row, key=lambda word: word.box.left)
+        words = words[len(row) :]
+
+
+def _agree(name: str, found: Evidence, first: str, second: str, source: Source) -> bool:
+    first, second, value = (_essence(text, name, source) for text in (first, second, found.printed))
+    if name == "supplier":
+        return bool(first) and SequenceMatcher(None, first, second).ratio() >= 0.92
+    # A label that is joined to the value may be misread without harm.
+    return bool(first and first == second) or bool(
+        value and re.search(rf"(?<!\d)(?<!\d\.){re.escape(value)}(?!\.?\d)", second)
+    )
+
+
+def _essence(text: str, name: str, source: Source) -> str:
+    """What two readings must share: letters, digits, currency signs, and an amount's marks."""
+    text = re.sub(r"[^\w$£€¥₹.,|]", "", unicodedata.normalize("NFKD", text).casefold())
+    text = re.sub(r"[.,]+", "." if name in AMOUNTS else "", text).strip(".")
+    if name in AMOUNTS:
+        text = re.sub(r"[$£€¥₹]", "", text)
+    return text.translate(LOOK_ALIKES) if source == Source.TEXT else text

@@ -1,0 +1,49 @@
+import ctypes
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from invoices.reading.isolation import begin_step, isolated
+from invoices.reading.limits import check_size
+from invoices.reading.values import Unreadable
+
+
+def hang_in_native_code():
+    begin_step(1)
+    ctypes.CDLL(None).sleep(600)
+
+
+def test_a_child_stays_warm_even_after_a_refusal():
+    child = isolated(os.getpid)
+    with pytest.raises(Unreadable, match="empty"):
+        isolated(check_size, 0)
+    assert isolated(os.getpid) == child != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ((hang_in_native_code,), "too long"),
+        ((signal.raise_signal, signal.SIGSEGV), "may be damaged"),
+        ((int, "a bug"), "may be damaged"),
+    ],
+)
+def test_a_file_that_hangs_or_crashes_fails_alone(fault, reason):
+    with ThreadPoolExecutor(2) as pool:
+        bad, good = pool.submit(isolated, *fault), pool.submit(isolated, abs, -1)
+    with pytest.raises(Unreadable, match=reason):
+        bad.result()
+    assert (good.result(), isolated(abs, -2)) == (1, 2)
+
+
+def inflate():
+    return len(bytearray(2**31))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
+def test_a_file_that_inflates_without_end_is_stopped():
+    with pytest.raises(Unreadable):
+        isolated(inflate)

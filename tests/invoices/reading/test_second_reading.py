@@ -1,0 +1,125 @@
+import io
+from dataclasses import replace
+
+import pypdfium2
+import pytest
+from reportlab.lib.utils import ImageReader
+
+from invoices.reading.formats import Format
+from invoices.reading.reader import read
+from invoices.reading.second_reading import confirmed
+from invoices.reading.sheets import open_sheets
+from tests.invoices.reading.papers import (
+    HEADER,
+    KEY_VALUES,
+    RECIPIENT,
+    SIZE,
+    TOTAL_AT,
+    a_pdf,
+    a_picture,
+    an_einvoice,
+    draw,
+    key_values,
+    saved,
+    the_bill,
+)
+
+
+def in_white(text):
+    def step(canvas):
+        canvas.setFillGray(1)
+        canvas.drawString(40, 30, text)
+
+    return step
+
+
+def a_hybrid(xml, pdf=None):
+    document = pypdfium2.PdfDocument(pdf or a_pdf())
+    document.new_attachment("factur-x.xml").set_data(xml)
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+HONEST = {
+    "pdf": a_pdf,
+    "pdf signed by its library": lambda: a_pdf(draw, in_white("Powered by a library")),
+    "photo": lambda: saved(a_picture(), "JPEG"),
+    "e-invoice": an_einvoice,
+    "hybrid": lambda: a_hybrid(an_einvoice()),
+}
+
+
+@pytest.mark.parametrize("make", HONEST.values(), ids=HONEST)
+def test_a_clear_bill_is_sure_but_never_on_a_quick_reading(make):
+    bill = the_bill(make())
+    assert (key_values(bill), bill.doubts, bill.sure) == (KEY_VALUES, (), True)
+    assert not the_bill(make(), quick=True).sure
+
+
+def test_hidden_bank_details_are_not_read_and_the_bill_is_not_sure():
+    bill = the_bill(a_pdf(draw, in_white("IBAN: GB82 WEST 1234 5698 7654 32")))
+    assert (bill.iban, bill.sure) == (None, False)
+    assert "hidden text: “IBAN: GB82" in bill.doubts[-1]
+
+
+def test_a_total_painted_over_with_another_is_not_sure():
+    def patch(canvas):
+        canvas.setFillGray(1)
+        canvas.rect(TOTAL_AT[0] - 50, TOTAL_AT[1] - 4, 55, 15, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        canvas.drawRightString(*TOTAL_AT, "£780.00")
+
+    bill = the_bill(a_pdf(draw, patch))
+    assert not bill.sure
+    assert any("overprinted" in doubt for doubt in bill.doubts)
+
+
+def test_a_text_layer_that_differs_from_what_the_page_shows_is_not_sure():
+    header = [text.replace("2041", "2047") for text in HEADER]
+    shown = ImageReader(a_picture(a_pdf(lambda canvas: draw(canvas, header=header))))
+    bill = the_bill(a_pdf(draw, lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
+    assert not bill.sure
+    assert bill.doubts == ("The number was read as “HT-2041”, but a second look sees “HT-2047”.",)
+    assert bill.evidence["number"].confidence < 0.5
+
+
+@pytest.mark.parametrize("misread", ["£160.00", "£18.000", "£80.00"])
+def test_a_slip_of_the_first_ocr_pass_is_caught_by_the_second(misread):
+    data = saved(a_picture(), "JPEG")
+    contents = read(data, RECIPIENT)
+    (bill,), (page,) = contents.readings, contents.pages
+    words = tuple(w._replace(text=misread) if "180.00" in w.text else w for w in page.words)
+    evidence = {"total": replace(bill.evidence["total"], printed=misread)}
+    with open_sheets(data, Format.JPEG) as sheets:
+        checked = confirmed(
+            replace(bill, evidence=evidence), sheets, {1: replace(page, words=words)}
+        )
+    assert (bill.sure, checked.sure) == (True, False)
+
+
+OTHER_ACCOUNT = """<PaymentMeans><PayeeFinancialAccount><ID>DE89370400440532013000</ID>
+</PayeeFinancialAccount></PaymentMeans>"""
+
+
+@pytest.mark.parametrize(
+    ("xml", "what"),
+    [
+        (an_einvoice().replace(b"HT-2041", b"HT-204"), "number"),
+        (an_einvoice().replace(b"2026-03-17", b"2026-04-17"), "date"),
+        (an_einvoice(supplier="Harbour Holdings"), "supplier"),
+        (an_einvoice(total="150.00").replace(b">30.00", b">0.00"), "total"),
+        (an_einvoice().replace(b"GBP", b"CHF"), "currency"),
+        (an_einvoice(kind="381"), "kind"),
+        (an_einvoice(extra=OTHER_ACCOUNT), "iban"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_xml_that_disagrees_with_its_page_is_not_sure(xml, what):
+    pdf = a_pdf(draw, lambda canvas: canvas.drawString(40, 30, "IBAN: GB82 WEST 1234 5698 7654 32"))
+    bill = the_bill(a_hybrid(xml, pdf))
+    assert not bill.sure
+    assert [f"gives the {what} as" in doubt for doubt in bill.doubts] == [True]
+
+
+def test_a_pdf_with_a_damaged_attachment_is_read_from_its_page():
+    assert key_values(the_bill(a_hybrid(b"<Invoice><ID>"))) == KEY_VALUES
