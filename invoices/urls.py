@@ -1,12 +1,15 @@
 from django.urls import include, path
 
-from invoices.views import documents, imports, onboarding
+from invoices.views import documents, email, imports, onboarding, splitting
 
 in_business = [
     path("", documents.documents, name="documents"),
     path("documents/upload/", documents.upload, name="upload"),
     path("documents/<int:pk>/original/", documents.original, name="original"),
     path("documents/<int:pk>/pages/<int:number>/", documents.picture, name="picture"),
+    path("documents/<int:pk>/split/", splitting.split, name="split"),
+    path("documents/<int:pk>/merge/", splitting.merge, name="merge"),
+    path("address/", email.new_address, name="new-address"),
     path("imports/", imports.imports, name="imports"),
     path("imports/<int:pk>/", imports.detail, name="import"),
     path("imports/<int:pk>/confirm/", imports.confirm, name="confirm-import"),
@@ -18,6 +21,9 @@ in_business = [
 ]
 
 urlpatterns = [
+    path("email/", email.email, name="email"),
+    path("email/stray/<int:pk>/", email.stray, name="stray-email"),
+    path("email/inbound/", email.webhook, name="email-webhook"),
     path("businesses/new/", onboarding.new_business, name="onboard"),
     path("b/<slug:business>/", include(in_business)),
 ]

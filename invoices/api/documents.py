@@ -32,11 +32,24 @@ def one_file(request: Request) -> File[Any]:
 class DocumentSerializer(serializers.ModelSerializer[Document]):
     class Meta:
         model = Document
-        fields = ["id", "name", "size", "sha256", "state", "reason", "bills", "created_at"]
+        fields = [
+            "id",
+            "name",
+            "size",
+            "sha256",
+            "state",
+            "reason",
+            "parent",
+            "bills",
+            "created_at",
+        ]
 
 
 class DocumentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet):
-    """Uploaded files. `state` goes from `received` to `read`, or to `failed` with a reason."""
+    """Uploaded files. `state` goes from `received` to `read`, or to `failed` with a reason.
+
+    Each file in an archive or an email becomes a document, with that as its `parent`.
+    """
 
     queryset = Document.objects.none()
     serializer_class = DocumentSerializer

@@ -1,34 +1,47 @@
-"""Reading a stored document into bills. Only workers import this."""
+"""Reading a stored document into bills, or into the documents that it holds."""
 
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
 
 from invoices.bills import add_bill
+from invoices.intake.lessons import lessons_of
+from invoices.intake.receiving import receive, store_original
+from invoices.intake.splitting import current_bills, pages_of
 from invoices.models import Document, DocumentPage
-from invoices.reading.pictures import page_pictures
-from invoices.reading.reader import read
+from invoices.reading.formats import format_of
+from invoices.reading.isolation import isolated
+from invoices.reading.joining import joined
+from invoices.reading.reader import read_with_pictures
+from invoices.reading.unpacking import unpack
 from invoices.reading.values import Contents, Recipient, Unreadable
-from tenants import audit, live
+from invoices.reading.vision import INSTRUCTIONS, ProposedBill, with_vision
+from tenants import audit, language_model, live
 
 
 def read_stored(document: Document) -> None:
-    business = document.business
-    recipient = Recipient(
-        business.name, business.country, business.currency, business.tax_number or None
-    )
-    with document.original.open() as original:
-        data = original.read()
+    data = _original(document)
     try:
-        contents = read(data, recipient)
-        pages = _pages(document, contents, data)
+        if (form := format_of(data)).holds_files:
+            _unpack(document, data, form)
+        else:
+            _read(document, data)
     except Unreadable as unreadable:
         fail(document, str(unreadable))
-        return
-    with transaction.atomic():
-        if _finish(document, state=Document.State.READ, media_type=contents.media_type):
-            DocumentPage.objects.bulk_create(pages)
-            for reading in contents.readings:
-                audit.record("read", add_bill(document=document, reading=reading), by=None)
+
+
+def read_merged(document: Document, sources: Sequence[Document]) -> None:
+    try:
+        data = isolated(joined, [_original(source) for source in sources])
+    except Unreadable as unreadable:
+        fail(document, str(unreadable))
+    else:
+        store_original(document, ContentFile(data))
+        read_stored(document)
 
 
 @transaction.atomic
@@ -37,25 +50,95 @@ def fail(document: Document, reason: str) -> None:
         audit.record("could not read", document, by=None, note=reason)
 
 
+def _read(document: Document, data: bytes) -> None:
+    business = document.business
+    recipient = Recipient(
+        business.name, business.country, business.currency, business.tax_number or None
+    )
+    contents, pictures = isolated(
+        read_with_pictures, data, recipient, lessons=lessons_of(business), split=document.split
+    )
+    if language_model.has_model(vision=True):
+        contents = with_vision(contents, pictures, lambda jpeg: _ask_model(document, jpeg))
+    with transaction.atomic():
+        if _finish(document, state=Document.State.READ, media_type=contents.media_type):
+            kept = [pages_of(bill) for bill in current_bills(document)]
+            _store_pages(document, contents, pictures, keep={n for pages in kept for n in pages})
+            for reading in contents.readings:
+                if list(reading.pages) not in kept:
+                    audit.record("read", add_bill(document=document, reading=reading), by=None)
+
+
+def _ask_model(document: Document, jpeg: bytes) -> ProposedBill | None:
+    try:
+        return language_model.ask(
+            ProposedBill,
+            purpose=f"reading document {document.pk}",
+            instructions=INSTRUCTIONS,
+            evidence="The pages are in the picture.",
+            jpeg=jpeg,
+            most_tokens=3000,
+        )
+    except language_model.NoAnswer:
+        return None
+
+
+def _unpack(document: Document, data: bytes, media_type: str) -> None:
+    with TemporaryDirectory() as folder:
+        parts = isolated(unpack, data, Path(folder))
+        reason = f"It holds {len(parts):,} {'file' if len(parts) == 1 else 'files'}."
+        with transaction.atomic():
+            if not _finish(
+                document, state=Document.State.READ, media_type=media_type, reason=reason
+            ):
+                return
+            for part in parts:
+                file: File[bytes] = ContentFile(part.path.read_bytes() if part.path else b"")
+                file.name = part.name.rstrip("/.") or "Untitled"
+                receive(
+                    business=document.business,
+                    file=file,
+                    by=document.sender,
+                    parent=document,
+                    emailed_by=document.emailed_by,
+                    refusal=part.refusal,
+                )
+
+
+def _original(document: Document) -> bytes:
+    with document.original.open() as original:
+        return bytes(original.read())
+
+
 def _finish(document: Document, **outcome: str) -> bool:
     """False if another run got there first."""
     live.announce("documents", document.business_id)
-    unread = Document.objects.filter(pk=document.pk, state=Document.State.RECEIVED)
+    unread = Document.objects.filter(
+        pk=document.pk, state=Document.State.RECEIVED, split=document.split
+    )
     return bool(unread.update(**outcome))
 
 
-def _pages(document: Document, contents: Contents, data: bytes) -> list[DocumentPage]:
+def _store_pages(
+    document: Document, contents: Contents, pictures: Sequence[bytes], *, keep: set[int]
+) -> None:
+    """The pages in `keep` stay as they are, because a bill's boxes lie on them."""
+    stale = document.pages.exclude(number__in=keep)
+    files = [page.picture for page in stale.defer("words")]
+    stale.delete()
+    transaction.on_commit(lambda: [file.delete(save=False) for file in files])
     rows = []
-    for page, picture in zip(contents.pages, page_pictures(data, contents.pages), strict=True):
-        row = DocumentPage(
-            business=document.business,
-            document=document,
-            number=page.number,
-            width=page.width,
-            height=page.height,
-            source=page.source,
-            words=page.words,
-        )
-        row.picture.save("page.jpg", ContentFile(picture), save=False)
-        rows.append(row)
-    return rows
+    for page, picture in zip(contents.pages, pictures, strict=True):
+        if page.number not in keep:
+            row = DocumentPage(
+                business=document.business,
+                document=document,
+                number=page.number,
+                width=page.width,
+                height=page.height,
+                source=page.source,
+                words=page.words,
+            )
+            row.picture.save("page.jpg", ContentFile(picture), save=False)
+            rows.append(row)
+    DocumentPage.objects.bulk_create(rows)

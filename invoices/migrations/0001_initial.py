@@ -8,9 +8,11 @@ import pgtrigger.migrations
 from django.db import migrations, models
 
 import invoices.models.documents
+import invoices.models.email
 import invoices.models.fields
 import invoices.models.imports
 import tenants.places
+import tenants.secrets
 
 
 class Migration(migrations.Migration):
@@ -21,6 +23,26 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="StrayEmail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("sender", models.TextField(blank=True)),
+                ("subject", models.TextField(blank=True)),
+                ("size", models.BigIntegerField()),
+                (
+                    "original",
+                    models.FileField(max_length=255, upload_to=invoices.models.email.stray_path),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
         migrations.CreateModel(
             name="Account",
             fields=[
@@ -91,6 +113,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True)),
+                ("emailed_by", models.TextField(blank=True)),
+                ("email_key", models.CharField(blank=True, max_length=64)),
+                ("split", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "business",
@@ -98,6 +123,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="tenants.business",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="parts",
+                        to="invoices.document",
                     ),
                 ),
                 (
@@ -110,9 +144,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Bill",
@@ -224,6 +255,84 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="DocumentPage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("width", models.FloatField()),
+                ("height", models.FloatField()),
+                ("source", models.CharField(max_length=10)),
+                ("words", models.JSONField()),
+                (
+                    "picture",
+                    models.FileField(
+                        max_length=255, upload_to=invoices.models.documents.picture_path
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="invoices.document",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ExchangeRate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("currency", models.CharField(choices=tenants.places.currencies, max_length=3)),
+                (
+                    "date",
+                    models.DateField(
+                        help_text="It serves bills of this date, and for 31 days after."
+                    ),
+                ),
+                (
+                    "rate",
+                    invoices.models.fields.ExactDecimalField(
+                        help_text="Units of the business's currency for one of this.",
+                        validators=[django.core.validators.MinValueValidator(Decimal("1E-12"))],
+                    ),
+                ),
+                ("source", models.CharField(help_text="Who published it.", max_length=200)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-date", "currency"],
+            },
+        ),
+        migrations.CreateModel(
             name="Import",
             fields=[
                 (
@@ -279,6 +388,176 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportedRow",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.UUIDField()),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Inbox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=invoices.models.email.new_inbox_key, max_length=10, unique=True
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LockDate",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "date",
+                    models.DateField(help_text="Nothing can be booked on or before this day."),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Mailbox",
+            fields=[
+                (
+                    "id",
+                    models.SmallIntegerField(
+                        default=1, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "address",
+                    models.EmailField(
+                        help_text="Each business gets its own form of this: bills+its-name@example.com.",
+                        max_length=254,
+                    ),
+                ),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("imap", "An IMAP mailbox"),
+                            ("postmark", "Postmark's inbound webhook"),
+                            ("mailgun", "A Mailgun route"),
+                        ],
+                        default="imap",
+                        max_length=10,
+                        verbose_name="mail arrives by",
+                    ),
+                ),
+                ("host", models.CharField(blank=True, max_length=253, verbose_name="IMAP server")),
+                ("port", models.PositiveIntegerField(default=993)),
+                (
+                    "security",
+                    models.CharField(
+                        choices=[
+                            ("tls", "TLS, usually on port 993"),
+                            ("starttls", "STARTTLS, usually on port 143"),
+                        ],
+                        default="tls",
+                        max_length=10,
+                    ),
+                ),
+                ("username", models.CharField(blank=True, max_length=254)),
+                ("password", tenants.secrets.EncryptedTextField(blank=True)),
+                (
+                    "signing_key",
+                    tenants.secrets.EncryptedTextField(
+                        blank=True, verbose_name="webhook signing key"
+                    ),
+                ),
+                (
+                    "webhook_secret",
+                    tenants.secrets.EncryptedTextField(
+                        default=invoices.models.email.new_secret, editable=False
+                    ),
+                ),
+                ("uid_validity", models.BigIntegerField(default=0, editable=False)),
+                ("last_uid", models.BigIntegerField(default=0, editable=False)),
+                ("checked_at", models.DateTimeField(editable=False, null=True)),
+                ("problem", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_mailbox")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Note",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("subject_type", models.CharField(max_length=100)),
+                ("subject_id", models.BigIntegerField()),
+                ("text", models.TextField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="tenants.member",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
                 "abstract": False,
             },
         ),
@@ -439,6 +718,37 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["number"],
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredLesson",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lesson", models.JSONField()),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lessons",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+            ],
+            options={
                 "abstract": False,
             },
         ),
@@ -652,184 +962,43 @@ class Migration(migrations.Migration):
                 "ordering": ["category", "name"],
             },
         ),
-        migrations.CreateModel(
-            name="DocumentPage",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("width", models.FloatField()),
-                ("height", models.FloatField()),
-                ("source", models.CharField(max_length=10)),
-                ("words", models.JSONField()),
-                (
-                    "picture",
-                    models.FileField(
-                        max_length=255, upload_to=invoices.models.documents.picture_path
-                    ),
-                ),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="pages",
-                        to="invoices.document",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["number"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("document", "number"), name="document_page")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("email_key", ""), _negated=True),
+                fields=("business", "email_key"),
+                name="email_once",
+            ),
         ),
-        migrations.CreateModel(
-            name="ExchangeRate",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("currency", models.CharField(choices=tenants.places.currencies, max_length=3)),
-                (
-                    "date",
-                    models.DateField(
-                        help_text="It serves bills of this date, and for 31 days after."
-                    ),
-                ),
-                (
-                    "rate",
-                    invoices.models.fields.ExactDecimalField(
-                        help_text="Units of the business's currency for one of this.",
-                        validators=[django.core.validators.MinValueValidator(Decimal("1E-12"))],
-                    ),
-                ),
-                ("source", models.CharField(help_text="Who published it.", max_length=200)),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-date", "currency"],
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("business", "currency", "date"), name="one_rate_a_day"
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="documentpage",
+            constraint=models.UniqueConstraint(fields=("document", "number"), name="document_page"),
         ),
-        migrations.CreateModel(
-            name="ImportedRow",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("fingerprint", models.UUIDField()),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("business", "fingerprint"), name="imported_row")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="exchangerate",
+            constraint=models.UniqueConstraint(
+                fields=("business", "currency", "date"), name="one_rate_a_day"
+            ),
         ),
-        migrations.CreateModel(
-            name="LockDate",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "date",
-                    models.DateField(help_text="Nothing can be booked on or before this day."),
-                ),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("business",), name="one_lock_date")
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="importedrow",
+            constraint=models.UniqueConstraint(
+                fields=("business", "fingerprint"), name="imported_row"
+            ),
         ),
-        migrations.CreateModel(
-            name="Note",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("subject_type", models.CharField(max_length=100)),
-                ("subject_id", models.BigIntegerField()),
-                ("text", models.TextField()),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="tenants.member",
-                    ),
-                ),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["pk"],
-                "abstract": False,
-                "indexes": [
-                    models.Index(
-                        fields=["subject_type", "subject_id"], name="invoices_no_subject_c15379_idx"
-                    )
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="inbox",
+            constraint=models.UniqueConstraint(fields=("business",), name="one_inbox"),
+        ),
+        migrations.AddConstraint(
+            model_name="lockdate",
+            constraint=models.UniqueConstraint(fields=("business",), name="one_lock_date"),
+        ),
+        migrations.AddIndex(
+            model_name="note",
+            index=models.Index(
+                fields=["subject_type", "subject_id"], name="invoices_no_subject_c15379_idx"
+            ),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="note",

@@ -1,6 +1,7 @@
 from invoices.models.bills import Bill, BillLine, Revision
 from invoices.models.chart import Account, ExchangeRate, LockDate, TaxCode, TrackingOption
-from invoices.models.documents import Document, DocumentPage
+from invoices.models.documents import Document, DocumentPage, StoredLesson
+from invoices.models.email import Inbox, Mailbox, StrayEmail
 from invoices.models.imports import Import, ImportedRow
 from invoices.models.notes import Note, Question
 from invoices.models.payments import Allocation, Payment
@@ -16,11 +17,15 @@ __all__ = [
     "ExchangeRate",
     "Import",
     "ImportedRow",
+    "Inbox",
     "LockDate",
+    "Mailbox",
     "Note",
     "Payment",
     "Question",
     "Revision",
+    "StoredLesson",
+    "StrayEmail",
     "Supplier",
     "TaxCode",
     "TrackingOption",

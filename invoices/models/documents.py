@@ -1,5 +1,6 @@
 from django.db import models
 
+from invoices.reading.values import Box, Page, Source, Word
 from tenants.models import BusinessRecord, Member
 
 
@@ -21,14 +22,31 @@ class Document(BusinessRecord):
 
     name = models.CharField(max_length=255)
     size = models.BigIntegerField()
-    # Both are empty for a file that was refused for its size.
+    # Both are empty for a file that was refused before it was stored.
     sha256 = models.CharField(max_length=64, blank=True, db_index=True)
     original = models.FileField(upload_to=original_path, max_length=255, blank=True)
     media_type = models.CharField(max_length=100, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.RECEIVED)
     reason = models.TextField(blank=True)
     sender = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
+    # The archive or email that it came out of.
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    # As the email's From header claims, which nothing has checked.
+    emailed_by = models.TextField(blank=True)
+    # Recognises an email that is delivered twice.
+    email_key = models.CharField(max_length=64, blank=True)
+    # Each bill's page numbers, once a reviewer has set them.
+    split = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["business", "email_key"],
+                condition=~models.Q(email_key=""),
+                name="email_once",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -50,3 +68,17 @@ class DocumentPage(BusinessRecord):
 
     def __str__(self) -> str:
         return f"page {self.number}"
+
+    def as_read(self) -> Page:
+        words = tuple(Word(text, Box(*box), confidence) for text, box, confidence in self.words)
+        return Page(self.number, self.width, self.height, words, Source(self.source))
+
+
+class StoredLesson(BusinessRecord):
+    """A `Lesson` that a correction of this bill taught."""
+
+    bill = models.ForeignKey("invoices.Bill", models.CASCADE, related_name="lessons")
+    lesson = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"a lesson on the {self.lesson['field']}"

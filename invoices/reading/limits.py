@@ -10,6 +10,7 @@ ARCHIVE_FILES = 1000
 ARCHIVE_BYTES = 500 * 1024 * 1024
 ARCHIVE_DEPTH = 2
 
+TOO_LARGE = "The file is over the limit of 50 MB. Split it, or scan it smaller."
 DAMAGED = "The file is damaged or was cut short. Ask for it to be sent again."
 PROTECTED = "The file is protected by a password. Send a copy without one."
 
@@ -18,7 +19,7 @@ def check_size(size: int) -> None:
     if not size:
         raise Unreadable("The file is empty. Send it again.")
     if size > FILE_BYTES:
-        raise Unreadable("The file is over the limit of 50 MB. Split it, or send a smaller scan.")
+        raise Unreadable(TOO_LARGE)
 
 
 def check_pages(count: int) -> None:

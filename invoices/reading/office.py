@@ -40,7 +40,7 @@ logging.getLogger("docling").setLevel(logging.CRITICAL)
 
 @lru_cache(maxsize=1)  # A file is opened once to be read, and again for its pictures.
 def as_pdf(data: bytes, form: Format) -> bytes:
-    """These formats have no fixed pages, so they are given some, for the reader and the reviewer."""
+    """These formats have no fixed pages, so they are given some for a reviewer to look at."""
     if form == Format.HTML:
         # Docling runs lines together where they mix styles, unless a block parts them.
         data = re.sub(rb"(?i)<br\b[^<>]*>", b"<p></p>", data)

@@ -6,7 +6,7 @@ from typing import Any
 
 from invoices.reading.grounding import Print
 from invoices.reading.soundness import adds_up, lines_add_up
-from invoices.reading.values import Evidence, Page, Reading, Source
+from invoices.reading.values import Evidence, Kind, Page, Reading, Source
 
 HEADER = ("supplier", "number", "date", "due_date", "po_number", "currency")
 AMOUNTS = ("net", "tax", "total")
@@ -39,6 +39,9 @@ def with_proposal(
         return bill
     evidence = {**bill.evidence, **{name: found[name] for name in names if name in found}}
     supplied = ", ".join(name.replace("_", " ") for name in names)
+    if "total" in taken and bill.other_kind:
+        # It was taken for a letter only because no total was found.
+        taken |= {"kind": Kind.INVOICE, "other_kind": "", "doubts": ()}
     return replace(bill, evidence=evidence, **taken).doubted(
         f"{PROPOSERS[source]} supplied: {supplied}. Check them against the page."
     )

@@ -14,6 +14,7 @@ from invoices.reading.formats import Format, format_of
 from invoices.reading.hybrids import beside_its_page, embedded_bill
 from invoices.reading.isolation import lift_memory_limit
 from invoices.reading.pages import cheapest_page, scanned_page
+from invoices.reading.pictures import page_pictures
 from invoices.reading.proposals import with_proposal
 from invoices.reading.sheets import Sheets, open_sheets
 from invoices.reading.soundness import gaps
@@ -55,6 +56,13 @@ def read(
     return Contents(form, bills, tuple(pages.values()))
 
 
+def read_with_pictures(
+    data: bytes, recipient: Recipient, *, lessons: Sequence[Lesson], split: Split
+) -> tuple[Contents, list[bytes]]:
+    contents = read(data, recipient, lessons=lessons, split=split)
+    return contents, list(page_pictures(data, contents.pages))
+
+
 @dataclass(frozen=True, slots=True)
 class _Reader:
     sheets: Sheets
@@ -65,7 +73,7 @@ class _Reader:
 
     def read(self) -> tuple[Bills, Pages]:
         pages, concealed = self.first_look()
-        if not self.split and (embedded := embedded_bill(self.sheets)):
+        if len(self.split) < 2 and (embedded := embedded_bill(self.sheets)):
             printed = read_as_one_bill(list(pages.values()), self.recipient)
             bills: Bills = (beside_its_page(embedded, printed, list(pages.values())),)
         else:

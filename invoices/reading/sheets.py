@@ -116,7 +116,8 @@ class PictureSheets:
         self.data = data
         with self._open() as image:
             # Other formats' further frames are previews, depth maps or animation.
-            self.count: int = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+            self.is_tiff = image.format == "TIFF"
+            self.count: int = getattr(image, "n_frames", 1) if self.is_tiff else 1
         limits.check_pages(self.count)
 
     def __len__(self) -> int:
@@ -137,10 +138,12 @@ class PictureSheets:
             file.draft(mode, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
             image = _on_white(file, mode, max(int(math.sqrt(file.width * file.height / pixels)), 1))
             image.getexif()[ORIENTATION] = file.getexif().get(ORIENTATION, 1)
-            across, down = map(float, file.format == "TIFF" and file.info.get("dpi") or (1, 1))
+            across, down = map(float, file.info.get("dpi", (1, 1)))
         ImageOps.exif_transpose(image, in_place=True)
         # A fax's dots are twice as tall as they are wide.
-        tallness = across / down if across > 0 and 0.25 < down / across < 4 else 1.0
+        tallness = (
+            across / down if self.is_tiff and across > 0 and 0.25 < down / across < 4 else 1.0
+        )
         scale = min(math.sqrt(pixels / (image.width * image.height * tallness)), 1)
         size = (math.ceil(image.width * scale), math.ceil(image.height * scale * tallness))
         return image.resize(size, Image.Resampling.BILINEAR, reducing_gap=2)

@@ -1,6 +1,9 @@
 """Whether a reading is good enough, or a dearer way of reading should be tried."""
 
-from invoices.reading.values import Kind, Reading
+from invoices.reading.values import Reading
+
+# What a page is taken for when nothing on it is recognised.
+UNRECOGNISED = ("letter", "blank page")
 
 
 def adds_up(bill: Reading) -> bool:
@@ -16,7 +19,7 @@ def lines_add_up(bill: Reading) -> bool:
 
 def gaps(bill: Reading) -> int:
     """How many of the things that every bill has were not found, or do not add up."""
-    if bill.kind == Kind.OTHER and bill.other_kind:
+    if bill.other_kind and bill.other_kind not in UNRECOGNISED:
         return 0
     missing = sum(each is None for each in (bill.supplier, bill.date, bill.total))
     return missing + (not adds_up(bill))

@@ -1,21 +1,21 @@
 """The last resort: the firm's vision model, which may only point at what is on the page."""
 
 import datetime as dt
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import accumulate
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from invoices.reading.proposals import with_proposal
 from invoices.reading.soundness import gaps
 from invoices.reading.values import Contents, Kind, Line, Reading, Source
 
-# From the instructions, the pages as JPEG and a schema, to JSON. None when there is no answer.
-Ask = Callable[[str, Sequence[bytes], type[BaseModel]], str | None]
-
-MOST_PAGES = 4
+MOST_PAGES = 3
 INSTRUCTIONS = (
     "These are the pages of one supplier's bill. Copy its values as printed, with dates as "
     "YYYY-MM-DD and amounts as plain decimals. `net` is before tax and `total` is with tax. "
@@ -23,7 +23,10 @@ INSTRUCTIONS = (
 )
 
 Text = Annotated[str, Field(min_length=1, max_length=200)]
-Amount = Annotated[Decimal, Field(max_digits=18, decimal_places=6)]
+# Pydantic's own pattern for a decimal has a look-ahead, which models' servers cannot compile.
+Amount = Annotated[
+    Decimal, Field(max_digits=18, decimal_places=6), WithJsonSchema({"type": "number"})
+]
 
 
 class ProposedLine(BaseModel):
@@ -50,19 +53,28 @@ class ProposedBill(BaseModel):
     lines: Annotated[list[ProposedLine], Field(max_length=100)]
 
 
-def with_vision(contents: Contents, pictures: Sequence[bytes], ask: Ask) -> Contents:
-    """Ask only about bills with gaps. `pictures` has one for each of the pages."""
+def with_vision(
+    contents: Contents, pictures: Sequence[bytes], ask: Callable[[bytes], ProposedBill | None]
+) -> Contents:
+    """Ask only about bills with gaps. `pictures` has a JPEG of each page, and `ask` takes one."""
 
     def completed(bill: Reading) -> Reading:
         if not gaps(bill) or not 0 < len(bill.pages) <= MOST_PAGES:
             return bill
-        answer = ask(INSTRUCTIONS, [pictures[number - 1] for number in bill.pages], ProposedBill)
-        try:
-            proposed = ProposedBill.model_validate_json(answer or "")
-        except ValidationError:
+        if not (proposed := ask(_side_by_side([pictures[number - 1] for number in bill.pages]))):
             return bill
         lines = tuple(Line(**dict(line)) for line in proposed.lines)
         proposal = Reading(Kind.INVOICE, **dict(proposed) | {"lines": lines})
         return with_proposal(bill, proposal, contents.pages, Source.MODEL)
 
     return replace(contents, readings=tuple(map(completed, contents.readings)))
+
+
+def _side_by_side(jpegs: Sequence[bytes]) -> bytes:
+    pages = [Image.open(io.BytesIO(jpeg)) for jpeg in jpegs]
+    edges = list(accumulate((page.width for page in pages), initial=0))
+    spread = Image.new("RGB", (edges[-1], max(page.height for page in pages)), "white")
+    for page, left in zip(pages, edges, strict=False):
+        spread.paste(page, (left, 0))
+    spread.save(file := io.BytesIO(), "JPEG", quality=85)
+    return file.getvalue()

@@ -3,8 +3,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
+from invoices.intake.email import address_of
 from invoices.intake.receiving import receive
-from invoices.models import Document, DocumentPage
+from invoices.models import Document, DocumentPage, Mailbox
 from tenants.access import MemberRequest, requires
 from tenants.models import Ability, Business
 from tenants.pages import page_of
@@ -12,8 +13,13 @@ from tenants.pages import page_of
 
 @requires(Ability.SEE_DOCUMENTS)
 def documents(request: MemberRequest, business: Business) -> HttpResponse:
-    rows = Document.objects.prefetch_related("bills").order_by("-pk")
-    context = {"business": business, "page": page_of(request, rows)}
+    rows = Document.objects.select_related("parent").prefetch_related("bills").order_by("-pk")
+    mailbox = Mailbox.objects.first() if request.member.may(Ability.UPLOAD) else None
+    context = {
+        "business": business,
+        "page": page_of(request, rows),
+        "address": mailbox and address_of(business, mailbox),
+    }
     return render(request, "invoices/documents.html", context)
 
 

@@ -1,12 +1,19 @@
-import json
 from dataclasses import replace
 
 import pytest
 
 from invoices.reading.reader import read
 from invoices.reading.values import Kind, Reading, Source
-from invoices.reading.vision import with_vision
-from tests.invoices.reading.papers import KEY_VALUES, RECIPIENT, a_pdf, draw, key_values
+from invoices.reading.vision import ProposedBill, with_vision
+from tests.invoices.reading.papers import (
+    KEY_VALUES,
+    RECIPIENT,
+    a_pdf,
+    a_picture,
+    draw,
+    key_values,
+    saved,
+)
 
 BOLTS = {"description": "Steel bolts", "quantity": 10, "unit_price": "5.00", "net": "50.00"}
 PLANKS = {"description": "Oak planks", "quantity": 4, "unit_price": "25.00", "net": "100.00"}
@@ -27,8 +34,8 @@ TRUE_ANSWER = {
 def completed(answer, **found):
     contents = read(a_pdf(draw), RECIPIENT, quick=True)
     unread = replace(contents, readings=(Reading(Kind.INVOICE, pages=(1,), sure=True, **found),))
-    text = answer if isinstance(answer, str | None) else json.dumps(answer)
-    return with_vision(unread, [b"jpeg"], lambda *question: text).readings[0]
+    pictures = [saved(a_picture(), "JPEG")]
+    return with_vision(unread, pictures, lambda jpeg: ProposedBill(**answer)).readings[0]
 
 
 def test_a_models_values_that_are_on_the_page_count_but_are_never_sure():
@@ -53,13 +60,6 @@ def test_a_models_values_that_are_on_the_page_count_but_are_never_sure():
 def test_a_value_that_is_not_on_the_page_is_dropped(name, value):
     bill = completed(TRUE_ANSWER | {name: value})
     assert (getattr(bill, name) or None, bill.net) == (None, 150)
-
-
-@pytest.mark.parametrize(
-    "answer", [None, "Certainly!", TRUE_ANSWER | {"total": "NaN"}, TRUE_ANSWER | {"iban": "GB82"}]
-)
-def test_an_answer_that_does_not_fit_the_schema_changes_nothing(answer):
-    assert key_values(completed(answer)) == (None,) * 4
 
 
 def test_a_model_does_not_overrule_what_was_read():

@@ -1,0 +1,85 @@
+from decimal import Decimal
+
+import pytest
+from django_scopes import scope
+
+from invoices.intake.reading import read_stored
+from invoices.models import Bill, Document, StoredLesson
+from tests.invoices.reading.papers import HEADER, a_pdf, a_zip, an_einvoice, an_email, draw
+from tests.making import a_business, a_document, edited
+from tests.services import a_model
+
+
+def test_each_file_of_an_emailed_archive_ends_in_a_visible_state(business, api):
+    files = {"a.pdf": a_pdf(), "locked.pdf": a_pdf(encrypt="secret"), "notes.bin": b"\0\1"}
+    email = a_document(business, an_email({"march.zip": a_zip(files)}).as_bytes(), "bills.eml")
+    rows = api.get("/api/v1/businesses/cafe/documents/").json()["results"]
+    assert {row["name"]: (row["state"], row["parent"], len(row["bills"])) for row in rows} == {
+        "bills.eml": ("read", None, 0),
+        "march.zip/a.pdf": ("read", email.pk, 1),
+        "march.zip/locked.pdf": ("failed", email.pk, 0),
+        "march.zip/notes.bin": ("failed", email.pk, 0),
+    }
+    assert all(row["reason"] or row["bills"] for row in rows)
+
+
+def test_a_job_that_runs_twice_adds_nothing(business):
+    a_document(business, a_zip({"a.xml": an_einvoice()}))
+    for document in Document.objects.all():
+        read_stored(document)
+    assert (Document.objects.count(), Bill.objects.count()) == (2, 1)
+
+
+def an_invoice(number, reference):
+    header = [*HEADER[:3], f"Invoice number: {number}", HEADER[4], f"Job code: {reference}"]
+    return a_pdf(lambda canvas: draw(canvas, header=header))
+
+
+def uploaded(business, data):
+    with scope(business=business):
+        return a_document(business, data).bills.get()
+
+
+def test_a_correction_teaches_that_suppliers_next_document_in_that_business_only(business, owner):
+    edited(uploaded(business, an_invoice("HT-1", "J-5501")), by=owner, number="J-5501")
+    following = an_invoice("HT-2", "J-5502")
+    assert uploaded(business, following).number == "J-5502"
+    assert uploaded(a_business("garage"), following).number == "HT-2"
+
+
+def test_a_correction_that_is_taken_back_teaches_nothing(business, owner):
+    bill = edited(uploaded(business, an_invoice("HT-1", "J-5501")), by=owner, number="J-5501")
+    assert StoredLesson.objects.exists()
+    edited(bill, by=owner, number="HT-1")
+    assert not StoredLesson.objects.exists()
+
+
+def an_invoice_with_no_date():
+    return a_pdf(lambda canvas: draw(canvas, header=[*HEADER[:4], "Delivered by van to bay 7"]))
+
+
+ANSWER = dict.fromkeys(["supplier", "number", "due_date", "currency", "net", "tax"]) | {
+    "po_number": "bay 7",
+    "date": "2026-03-17",
+    "total": 999,
+    "lines": [],
+}
+
+
+@pytest.mark.parametrize(
+    ("answer", "order"),
+    [
+        (ANSWER, "bay 7"),
+        (ANSWER | {"iban": "GB82"}, ""),
+        (ANSWER | {"total": "NaN"}, ""),
+        ("Yes", ""),
+    ],
+)
+def test_the_firms_vision_model_adds_only_what_fits_the_schema_and_is_on_the_page(
+    business, answer, order
+):
+    with a_model(lambda request: answer) as requests:
+        bill = uploaded(business, an_invoice_with_no_date())
+    assert (bill.po_number, bill.date, bill.total) == (order, None, Decimal("180.00"))
+    assert not bill.reading.sure
+    assert [request["model"] for request in requests] == ["v"]
