@@ -5,11 +5,14 @@ from django.utils import timezone
 from django_scopes import scope
 
 from invoices import samples as invoices
+from invoices.intake import samples as intake
 from tenants.models import Business
 
 CASES = [
     invoices.everyday_bills,
     invoices.awkward_documents,
+    intake.emailed_documents,
+    intake.bundled_documents,
 ]
 
 
