@@ -1,11 +1,13 @@
 """Reading a stored document into bills, or into the documents that it holds."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.files import File
 from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from invoices.bills import add_bill
@@ -124,9 +126,9 @@ def _store_pages(
 ) -> None:
     """The pages in `keep` stay as they are, because a bill's boxes lie on them."""
     stale = document.pages.exclude(number__in=keep)
-    files = [page.picture for page in stale.defer("words")]
+    for name in stale.values_list("picture", flat=True):
+        transaction.on_commit(partial(default_storage.delete, name))
     stale.delete()
-    transaction.on_commit(lambda: [file.delete(save=False) for file in files])
     rows = []
     for page, picture in zip(contents.pages, pictures, strict=True):
         if page.number not in keep:

@@ -49,5 +49,5 @@ def receive(
 
 def store_original(document: Document, file: File[Any]) -> None:
     document.size = file.size
-    document.sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    document.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     document.original.save("original", file)

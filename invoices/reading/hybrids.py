@@ -56,5 +56,5 @@ def _contradicted(bill: Reading, printed: Reading) -> Iterator[str]:
     if printed.sure and (printed.kind == Kind.CREDIT_NOTE) != (bill.kind == Kind.CREDIT_NOTE):
         yield "kind"
     seen = printed.evidence.get("currency")
-    if seen and seen.box and seen.printed != "$" and printed.currency != bill.currency:
+    if seen and seen.box and "$" not in seen.printed and printed.currency != bill.currency:
         yield "currency"

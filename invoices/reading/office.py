@@ -11,16 +11,17 @@ from functools import lru_cache
 from docling.datamodel.base_models import InputFormat
 from docling.document_converter import DocumentConverter
 from docling.exceptions import ConversionError
-from docling_core.types.doc.common.content_layer import ContentLayer
-from docling_core.types.doc.document import (
+from docling_core.types.doc import (
+    ContentLayer,
     DoclingDocument,
+    GroupLabel,
     InlineGroup,
     NodeItem,
     RichTableCell,
     TableItem,
     TextItem,
+    TitleItem,
 )
-from docling_core.types.doc.labels import GroupLabel
 from docling_core.types.io import DocumentStream
 
 from invoices.reading import limits
@@ -80,9 +81,7 @@ def _tables(item: NodeItem, document: DoclingDocument) -> Iterator[Table]:
         yield from _paragraph("".join(getattr(child, "text", "") for child in children))
     else:
         # An HTML file's title is not on its page.
-        is_title = (
-            item.content_layer == ContentLayer.FURNITURE and type(item).__name__ == "TitleItem"
-        )
+        is_title = item.content_layer == ContentLayer.FURNITURE and isinstance(item, TitleItem)
         if isinstance(item, TextItem) and not is_title:
             yield from _paragraph(item.text)
         for child in children:

@@ -21,10 +21,10 @@ def with_proposal(
     """Fill the gaps, and mend amounts that did not add up. Bank details are never taken."""
     page = Print([each for each in pages if each.number in bill.pages])
     found = {
-        name: evidence
+        name: place
         for name in (*HEADER, *AMOUNTS)
         if (value := getattr(proposal, name)) is not None
-        and (evidence := page.locate(value, source, CONFIDENCE) or _sign(name, value, page, source))
+        and (place := page.locate(value, source, CONFIDENCE) or _sign(name, value, page, source))
     }
     taken: dict[str, Any] = {
         name: getattr(proposal, name) for name in found if getattr(bill, name) is None
@@ -32,8 +32,9 @@ def with_proposal(
     if not adds_up(bill) and adds_up(proposal) and found.keys() >= set(AMOUNTS):
         taken |= {name: getattr(proposal, name) for name in AMOUNTS}
         taken |= {"rounding": proposal.rounding, "tax_bands": ()}
-    relined = replace(bill, **taken | {"lines": proposal.lines, "charges": proposal.charges})
-    if not lines_add_up(replace(bill, **taken)) and lines_add_up(relined):
+    mended = replace(bill, **taken)
+    relined = replace(mended, lines=proposal.lines, charges=proposal.charges)
+    if not lines_add_up(mended) and lines_add_up(relined):
         taken |= _printed_lines(proposal, page, source)
     if not (names := [name for name in (*found, "lines") if name in taken]):
         return bill

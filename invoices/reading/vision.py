@@ -64,7 +64,7 @@ def with_vision(
         if not (proposed := ask(_side_by_side([pictures[number - 1] for number in bill.pages]))):
             return bill
         lines = tuple(Line(**dict(line)) for line in proposed.lines)
-        proposal = Reading(Kind.INVOICE, **dict(proposed) | {"lines": lines})
+        proposal = Reading(Kind.INVOICE, lines=lines, **proposed.model_dump(exclude={"lines"}))
         return with_proposal(bill, proposal, contents.pages, Source.MODEL)
 
     return replace(contents, readings=tuple(map(completed, contents.readings)))

@@ -16,7 +16,9 @@ MOST_CHOICES = 200
 
 
 class MergeForm(forms.Form):
-    other = forms.ModelChoiceField(None, label="Add the pages of")
+    other: "forms.ModelChoiceField[Document]" = forms.ModelChoiceField(
+        None, label="Add the pages of"
+    )
 
     def __init__(self, *args: Any, document: Document) -> None:
         super().__init__(*args)

@@ -92,7 +92,8 @@ def test_an_email_with_no_attachment_is_itself_the_document(unpacked):
     html = papers.a_web_page().replace("<body>", '<meta charset="iso-8859-1"><img src="cid:logo">')
     parts = unpacked(an_email({"logo": LOGO}, html=html).as_bytes())
     bill = papers.the_bill(parts["Your invoice.html"], quick=True)
-    assert (papers.key_values(bill), bill.evidence["currency"].printed) == (papers.KEY_VALUES, "£")
+    assert papers.key_values(bill) == papers.KEY_VALUES
+    assert bill.evidence["currency"].printed.startswith("£")
 
 
 def test_an_outlook_message_gives_its_attachment_without_its_logo(unpacked):
