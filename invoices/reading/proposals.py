@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from invoices.reading.grounding import Print
-from invoices.reading.soundness import adds_up, lines_add_up
+from invoices.reading.soundness import adds_up, is_gap, lines_add_up
 from invoices.reading.values import Evidence, Kind, Page, Reading, Source
 
 HEADER = ("supplier", "number", "date", "due_date", "po_number", "currency")
@@ -26,9 +26,7 @@ def with_proposal(
         if (value := getattr(proposal, name)) is not None
         and (place := page.locate(value, source, CONFIDENCE) or _sign(name, value, page, source))
     }
-    taken: dict[str, Any] = {
-        name: getattr(proposal, name) for name in found if getattr(bill, name) is None
-    }
+    taken: dict[str, Any] = {name: getattr(proposal, name) for name in found if is_gap(bill, name)}
     if not adds_up(bill) and adds_up(proposal) and found.keys() >= set(AMOUNTS):
         taken |= {name: getattr(proposal, name) for name in AMOUNTS}
         taken |= {"rounding": proposal.rounding, "tax_bands": ()}

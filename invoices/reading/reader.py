@@ -13,7 +13,7 @@ from invoices.reading.fields import Lesson, find_bills, read_as_one_bill
 from invoices.reading.formats import Format, format_of
 from invoices.reading.hybrids import beside_its_page, embedded_bill
 from invoices.reading.isolation import lift_memory_limit
-from invoices.reading.pages import cheapest_page, scanned_page
+from invoices.reading.pages import cheapest_page, scanned_page, with_pictured_words
 from invoices.reading.pictures import page_pictures
 from invoices.reading.proposals import with_proposal
 from invoices.reading.sheets import Sheets, open_sheets
@@ -77,7 +77,8 @@ class _Reader:
             printed = read_as_one_bill(list(pages.values()), self.recipient)
             bills: Bills = (beside_its_page(embedded, printed, list(pages.values())),)
         else:
-            bills, pages = self.at_full_size(self.find(pages), pages)
+            bills, pages = self.with_letterheads(self.find(pages), pages)
+            bills, pages = self.at_full_size(bills, pages)
             bills = tuple(self.with_layout_model(bill, pages) for bill in bills)
         return tuple(self.confirmed(bill, pages, concealed) for bill in bills), pages
 
@@ -97,6 +98,13 @@ class _Reader:
             return find_bills(list(pages.values()), self.recipient, self.lessons)
         groups = ([pages[number] for number in group] for group in self.split)
         return tuple(read_as_one_bill(group, self.recipient, self.lessons) for group in groups)
+
+    def with_letterheads(self, bills: Bills, pages: Pages) -> tuple[Bills, Pages]:
+        """A supplier's name and bank details may be only in a picture behind the text."""
+        firsts = (pages[bill.pages[0]] for bill in bills if not bill.sure and not self.quick)
+        texts = (page for page in firsts if page.source == Source.TEXT)
+        fuller = pages | {page.number: with_pictured_words(self.sheets, page) for page in texts}
+        return (bills, pages) if fuller == pages else (self.find(fuller), fuller)
 
     def at_full_size(self, bills: Bills, pages: Pages) -> tuple[Bills, Pages]:
         """OCR at full size finds faint print, and the truth behind a broken text layer."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -31,7 +31,7 @@ KEY_FIELDS = {
 AMOUNTS = ("net", "tax", "total")
 GLANCE_PIXELS, CLOSE_PIXELS = 1_000_000, 4_000_000
 DISPUTED_CONFIDENCE = 0.3
-# No eye could tell these apart in many fonts, so the text layer is left to settle which is meant.
+# No eye could tell these apart in many fonts. The text layer settles which is meant, or the sense.
 LOOK_ALIKES = str.maketrans("oil|", "0111")
 
 
@@ -62,34 +62,28 @@ def confirmed(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> Readi
 
     evidence, doubts = dict(bill.evidence), []
     for name, label in KEY_FIELDS.items():
-        found = evidence.get(name)
-        if found and found.box:
-            first, second = _both_readings(found.box, pages[found.box.page], picture)
-            if not _agree(name, found, first, second, pages[found.box.page].source):
-                seen = f"“{second}”" if second else "nothing"
-                doubts.append(f"The {label} was read as “{first}”, but a second look sees {seen}.")
-                evidence[name] = replace(
-                    found, confidence=min(found.confidence, DISPUTED_CONFIDENCE)
-                )
+        if not (found := evidence.get(name)) or not found.box:
+            continue
+        page = pages[found.box.page]
+        rows = list(_rows_within(found.box, page))
+        words = [word for row in rows for word in row]
+        source = Source.OCR if any(word.confidence < 1 for word in words) else page.source
+        first = " ".join(word.text for word in words)
+        second = " ".join(reread(picture(page.number), _around(row)) for row in rows).strip()
+        if found.source == Source.TEXT:
+            evidence[name] = found = replace(found, source=source)
+        if not _agree(name, found, first, second, source):
+            seen = f"“{second}”" if second else "nothing"
+            doubts.append(f"The {label} was read as “{first}”, but a second look sees {seen}.")
+            evidence[name] = replace(found, confidence=min(found.confidence, DISPUTED_CONFIDENCE))
     if bill.sure and not any(evidence[name].box for name in AMOUNTS if name in evidence):
         doubts.append("The total could not be checked against the page.")
     return replace(bill, evidence=evidence).doubted(*doubts)
 
 
-def _both_readings(box: Box, page: Page, picture: Callable[[int], Grey]) -> tuple[str, str]:
-    rows = list(_rows_within(box, page))
-    around = (
-        Box(
-            box.page,
-            row[0].box.left,
-            min(word.box.top for word in row),
-            max(word.box.right for word in row),
-            max(word.box.bottom for word in row),
-        )
-        for row in rows
-    )
-    first = " ".join(word.text for row in rows for word in row)
-    return first, " ".join(reread(picture(box.page), each) for each in around).strip()
+def _around(words: list[Word]) -> Box:
+    pages, lefts, tops, rights, bottoms = zip(*(word.box for word in words), strict=True)
+    return Box(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def _rows_within(box: Box, page: Page) -> Iterator[list[Word]]:
@@ -127,4 +121,5 @@ def _essence(text: str, name: str, source: Source) -> str:
     text = re.sub(r"[.,]+", "." if name in AMOUNTS else "", text).strip(".")
     if name in AMOUNTS:
         text = re.sub(r"[$£€¥₹]", "", text)
-    return text.translate(LOOK_ALIKES) if source == Source.TEXT else text
+    is_settled = source == Source.TEXT or name in ("supplier", "date")
+    return text.translate(LOOK_ALIKES) if is_settled else text

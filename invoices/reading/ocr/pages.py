@@ -22,8 +22,18 @@ def ocr_page(image: Image.Image, number: int, *, thorough: bool = False) -> Page
     picture = brightened(np.asarray(image.convert("L")))
     pixels, least_height = (2_000_000, 24) if thorough else (400_000, 12)
     lines = find_lines(picture, pixels=pixels, least_height=least_height)
-    turn = _reading_angle(picture, lines)
-    upright = _Upright(image.size, turn)
+    return _page(picture, number, lines, _reading_angle(picture, lines))
+
+
+def upright_words(image: Image.Image, number: int) -> tuple[Word, ...]:
+    """The words on a clean page that is known to stand upright."""
+    picture = np.asarray(image)
+    lines = find_lines(picture, pixels=700_000, least_height=0)
+    return _page(picture, number, lines, 0).words
+
+
+def _page(picture: Grey, number: int, lines: list[TextLine], turn: float) -> Page:
+    upright = _Upright((picture.shape[1], picture.shape[0]), turn)
     words = [
         Word(text, upright.box(number, line, start, end), confidence)
         for line in (_read_along(each, turn) for each in lines)

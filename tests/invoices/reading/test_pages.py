@@ -114,6 +114,18 @@ def test_a_text_layer_of_wrong_letters_gives_way_to_ocr():
     assert key_values(the_bill(a_pdf(nonsense, scan), quick=True)) == KEY_VALUES
 
 
+def test_a_suppliers_name_that_is_only_in_a_picture_is_read():
+    letterhead = a_picture(a_pdf(lambda canvas: draw(canvas, header=HEADER[:2], table=[])))
+
+    def on_letterhead(canvas):
+        canvas.drawImage(ImageReader(letterhead), 0, 0, *SIZE)
+        draw(canvas, header=["", "", *HEADER[2:]])
+
+    bill = the_bill(a_pdf(on_letterhead))
+    assert key_values(bill) == KEY_VALUES
+    assert [bill.evidence[name].source for name in ("supplier", "total")] == ["ocr", "text"]
+
+
 def test_values_typed_into_a_form_are_read():
     def form(canvas):
         draw(canvas, header=[*HEADER[:3], "Invoice number:", HEADER[4]])
