@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 from invoices.reading.values import Unreadable
@@ -20,7 +21,7 @@ FILE_SECONDS = 30 * 60
 # Address space, which is well above what is resident. It stops a file that inflates without end.
 MOST_BYTES = 1536 * 1024 * 1024
 # Native allocators keep what they once needed, so a child that grew this far is replaced.
-RETIRING_BYTES = 700 * 1024 * 1024
+RETIRING_BYTES = 500 * 1024 * 1024
 
 TOO_SLOW = "Reading the file took too long. Print it to a new PDF, or send it in parts."
 BROKE = "The file could not be read, and may be damaged. Print it to a new PDF and send that."
@@ -115,9 +116,9 @@ def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[ob
     """The result or the refusal, and whether this child should be replaced."""
     begin_step()
     try:
-        return function(*args, **kwargs), _peak_bytes() > RETIRING_BYTES
+        return function(*args, **kwargs), _is_bloated()
     except Unreadable as refusal:
-        return refusal, _peak_bytes() > RETIRING_BYTES
+        return refusal, _is_bloated()
     except Exception:
         logger.exception("A file could not be read")
         return Unreadable(BROKE), True
@@ -125,6 +126,8 @@ def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[ob
         signal.alarm(0)
 
 
-def _peak_bytes() -> int:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+def _is_bloated() -> bool:
+    if sys.platform != "linux":
+        return False
+    resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return resident_pages * resource.getpagesize() > RETIRING_BYTES

@@ -115,6 +115,8 @@ class PictureSheets:
     def __init__(self, data: bytes) -> None:
         self.data = data
         with self._open() as image:
+            if image.format == "WEBP" and image.width * image.height > limits.WEBP_PIXELS:
+                raise Unreadable("A WebP picture's limit is 30 megapixels. Send it as a JPEG.")
             # Other formats' further frames are previews, depth maps or animation.
             self.is_tiff = image.format == "TIFF"
             self.count: int = getattr(image, "n_frames", 1) if self.is_tiff else 1

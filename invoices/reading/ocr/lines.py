@@ -11,7 +11,8 @@ from invoices.reading.ocr.networks import STRIP_HEIGHT, Grey, text_map
 
 # The detector's memory grows with its input, so a larger picture is searched in bands.
 BAND_PIXELS = 1_000_000
-BAND_OVERLAP = 96
+BAND_OVERLAP = 64
+WIDEST_BAND = 2800
 MOST_PIXELS = 4_000_000
 MOST_LINES = 2000
 LONGEST_STRIP = 3200
@@ -82,6 +83,7 @@ def _inked_area(picture: Grey) -> tuple[int, int, int, int]:
 
 
 def _lines(area: Grey, scale: float) -> Iterator[TextLine]:
+    scale = min(scale, WIDEST_BAND / area.shape[1])
     height, width = (max(round(side * scale), 1) for side in area.shape)
     small = resized(area, width, height)
     padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_REPLICATE)
@@ -103,7 +105,7 @@ def _lines(area: Grey, scale: float) -> Iterator[TextLine]:
 def _text_map_in_bands(picture: Grey) -> Grey:
     if picture.size <= BAND_PIXELS:
         return text_map(picture)
-    rows = max(BAND_PIXELS // picture.shape[1] // 32 * 32 - 2 * BAND_OVERLAP, 32)
+    rows = BAND_PIXELS // picture.shape[1] // 32 * 32 - 2 * BAND_OVERLAP
     bands = []
     for top in range(0, len(picture), rows):
         start = max(top - BAND_OVERLAP, 0)

@@ -143,6 +143,7 @@ def test_every_page_of_a_tiff_is_read():
     assert ["overleaf" in {word.text for word in page.words} for page in pages] == [False, True]
 
 
-def test_a_blank_page_is_not_a_sure_bill():
-    bill = the_bill(saved(Image.new("L", (300, 400), "white"), "PNG"))
+@pytest.mark.parametrize("size", [(300, 400), (1, 1), (60_000, 3)])
+def test_a_blank_page_of_any_shape_is_not_a_sure_bill(size):
+    bill = the_bill(saved(Image.new("L", size, "white"), "PNG"))
     assert (bill.total, bill.sure) == (None, False)
