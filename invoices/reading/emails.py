@@ -63,12 +63,13 @@ def msg_documents(data: bytes) -> Documents:
             if each.attached_by_value
         ]
         rich, plain = [message.html_body or ""], [message.body or ""]
-        documents = _documents(attachments, message.subject, rich, plain)
-    except (OSError, ValueError) as error:
+        subject = message.subject
+        others = [each.file_name for each in message.attachments if not each.attached_by_value]
+    except (AssertionError, KeyError, OSError, ValueError) as error:
         raise Unreadable(limits.DAMAGED) from error
     linked = Unreadable("Outlook keeps this attachment in its own form. Save it, and send that.")
-    others = (each for each in message.attachments if not each.attached_by_value)
-    return documents + [(each.file_name or "attachment", linked) for each in others]
+    documents = _documents(attachments, subject, rich, plain)
+    return documents + [(name or "attachment", linked) for name in others]
 
 
 def _documents(
