@@ -11,7 +11,7 @@ from tenants.firms.current import each_firm
 from tenants.jobs import Queue
 
 SECONDS = 10 * 60
-COLLECTING = "collecting email"
+COLLECTING = "collecting-email"
 
 
 @dramatiq.actor(queue_name=Queue.LEDGER.value, time_limit=SECONDS * 1000)

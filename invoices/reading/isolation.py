@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
+from threading import Lock
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 from invoices.reading.values import Unreadable
@@ -29,6 +30,8 @@ BROKE = "The file could not be read, and may be damaged. Print it to a new PDF a
 logger = logging.getLogger(__name__)
 _idle: list["_Child"] = []
 _is_child = False
+# Starting one child reaps any that have ended, which would take the exit status from `stop`.
+_reaping = Lock()
 
 
 def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -74,12 +77,14 @@ class _Child:
         context: Any = multiprocessing.get_context(method)
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs, self.pipe), daemon=True)
-        self.process.start()
+        with _reaping:
+            self.process.start()
         theirs.close()
 
     def stop(self) -> int:
-        self.process.kill()
-        self.process.join()
+        with _reaping:
+            self.process.kill()
+            self.process.join()
         self.pipe.close()
         return int(self.process.exitcode)
 

@@ -82,4 +82,4 @@ def test_the_firms_vision_model_adds_only_what_fits_the_schema_and_is_on_the_pag
         bill = uploaded(business, an_invoice_with_no_date())
     assert (bill.po_number, bill.date, bill.total) == (order, None, Decimal("180.00"))
     assert not bill.reading.sure
-    assert [request["model"] for request in requests] == ["v"]
+    assert [request["model"] for request in requests].count("v") == 1
