@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from invoices import generator
-from invoices.intake import receiving
+from invoices.reading import limits
 from tests.making import a_bill, a_business, a_reading, run_jobs
 
 CAFE = "/api/v1/businesses/cafe"
@@ -67,7 +67,7 @@ def test_a_line_cannot_be_coded_to_another_businesss_account(business, api):
     [
         (lambda pdf: b"", "empty"),
         (lambda pdf: pdf[:300], "damaged|cut short"),
-        (lambda pdf: pdf.ljust(receiving.LARGEST_FILE + 1), "50 MB"),
+        (lambda pdf: pdf.ljust(limits.FILE_BYTES + 1), "50 MB"),
     ],
 )
 def test_a_bad_file_is_listed_with_its_reason_and_the_next_is_read(business, api, damage, reason):
