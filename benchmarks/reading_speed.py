@@ -9,6 +9,7 @@ The two sides take turns, and the middle run of each counts. invoice2data needs 
 import argparse
 import io
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -79,8 +80,13 @@ def main() -> None:
     peers = options.peers / "bin"
     if options.only in (None, "pdfs"):
         pdfs = sorted(options.pdfs.glob("*.pdf"))
-        for files in (pdfs[:1], pdfs, pdfs * 10):
-            compare("Text PDFs", [*LEDGERLANE, "--quick"], [str(peers / "invoice2data")], files, 5)
+        with TemporaryDirectory() as folder:
+            # invoice2data remembers a file's text by its name, so repeats need names of their own.
+            copies = [Path(shutil.copy(f, f"{folder}/{n}.pdf")) for n, f in enumerate(pdfs * 10)]
+            for files in (pdfs[:1], pdfs, copies):
+                compare(
+                    "Text PDFs", [*LEDGERLANE, "--quick"], [str(peers / "invoice2data")], files, 5
+                )
     if options.only in (None, "receipts"):
         receipts = sorted(options.receipts.glob("*.jpg"))
         compare("Receipts", LEDGERLANE, [str(peers / "python"), "-c", RAPIDOCR], receipts, 1)

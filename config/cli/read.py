@@ -1,5 +1,6 @@
 """`ledgerlane read`: reads documents with no server."""
 
+import gc
 import json
 import os
 import re
@@ -44,7 +45,11 @@ def read(files: tuple[str, ...], as_json: bool, quick: bool, country: str | None
     """Read supplier documents and print their bills."""
     # Read on NumPy's import. Its own threads only compete with reading files side by side.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Reading makes many small objects and few cycles, so looking for cycles often is waste.
+    gc.set_threshold(100_000)
     from invoices.reading.batch import read_files
+
+    gc.freeze()
 
     failed = False
     for file in read_files(files, Recipient(country=country), quick=quick):

@@ -13,8 +13,7 @@ from invoices.reading.fields import Lesson, find_bills, read_as_one_bill
 from invoices.reading.formats import Format, format_of
 from invoices.reading.hybrids import beside_its_page, embedded_bill
 from invoices.reading.isolation import lift_memory_limit
-from invoices.reading.pages import cheapest_page, scanned_page, with_pictured_words
-from invoices.reading.pictures import page_pictures
+from invoices.reading.pages import cheapest_page, scanned_page
 from invoices.reading.proposals import with_proposal
 from invoices.reading.sheets import Sheets, open_sheets
 from invoices.reading.soundness import gaps
@@ -59,6 +58,8 @@ def read(
 def read_with_pictures(
     data: bytes, recipient: Recipient, *, lessons: Sequence[Lesson], split: Split
 ) -> tuple[Contents, list[bytes]]:
+    from invoices.reading.pictures import page_pictures
+
     contents = read(data, recipient, lessons=lessons, split=split)
     return contents, list(page_pictures(data, contents.pages))
 
@@ -101,7 +102,11 @@ class _Reader:
 
     def with_letterheads(self, bills: Bills, pages: Pages) -> tuple[Bills, Pages]:
         """A supplier's name and bank details may be only in a picture behind the text."""
-        firsts = (pages[bill.pages[0]] for bill in bills if not bill.sure and not self.quick)
+        if self.quick:
+            return bills, pages
+        from invoices.reading.letterheads import with_pictured_words
+
+        firsts = (pages[bill.pages[0]] for bill in bills if not bill.sure)
         texts = (page for page in firsts if page.source == Source.TEXT)
         fuller = pages | {page.number: with_pictured_words(self.sheets, page) for page in texts}
         return (bills, pages) if fuller == pages else (self.find(fuller), fuller)

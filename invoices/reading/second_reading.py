@@ -107,7 +107,7 @@ def _rows_within(box: Box, page: Page) -> Iterator[list[Word]]:
 
 def _agree(name: str, found: Evidence, first: str, second: str, source: Source) -> bool:
     first, second, value = (_essence(text, name, source) for text in (first, second, found.printed))
-    if name == "supplier":
+    if name == "supplier" and source == Source.TEXT:
         return bool(first) and SequenceMatcher(None, first, second).ratio() >= 0.92
     # A label that is joined to the value may be misread without harm.
     return bool(first and first == second) or bool(
