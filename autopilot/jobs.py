@@ -32,6 +32,7 @@ def word_decision(decision_id: int) -> None:
 
 
 @topics.bill_corrected.subscribe
+@topics.bill_noted.subscribe
 @job(Queue.DECIDE)
 def index_bill(bill_id: int) -> None:
     search.index([bill_id])

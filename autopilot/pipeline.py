@@ -78,6 +78,7 @@ def _handled(bill: Bill) -> bool:
         bill.disputed
         or bill.revisions.exclude(author=None).exists()
         or bill.verdicts.exists()
+        or bill.outbox_entries.exists()
         or Question.objects.filter(**about(bill)).exists()
     )
 

@@ -1,6 +1,6 @@
 """What a reviewer can decide about a bill."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from django.db import transaction
@@ -12,6 +12,7 @@ from automation.preview import preview
 from autopilot import authority
 from autopilot.models import Review, Verdict
 from autopilot.policy.versions import policy_for
+from autopilot.router import Risk
 from invoices import bills
 from invoices.models import Bill
 from invoices.suppliers import add_supplier
@@ -31,11 +32,14 @@ def approve(
     reviewer: Member,
     note: str = "",
     seen: Collection[str] | None = None,
+    most_risk: Risk = Risk.HIGH,
 ) -> Verdict:
     """`seen` is the codes of the findings that the reviewer was shown, if that is known."""
     take_turn(bill.business)
     bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
     _require_clear(bill, seen)
+    if bill.review.risk > most_risk:
+        raise Refusal(f"Its risk is {bill.review.get_risk_display()}, so open it to approve it.")
     policy = policy_for(bill.business).policy
     authority.require_authority(reviewer, bill, policy)
     _confirm_supplier(bill, reviewer)
@@ -86,7 +90,12 @@ def withdraw(*, bill: Bill, revision: int | None, reviewer: Member, note: str = 
     return _record(Verdict.Kind.WITHDRAW, bill, reviewer, note)
 
 
-VERBS = {"approve": approve, "reject": reject, "release": release, "withdraw": withdraw}
+VERBS: dict[str, Callable[..., Verdict]] = {
+    "approve": approve,
+    "reject": reject,
+    "release": release,
+    "withdraw": withdraw,
+}
 
 
 def _require_clear(bill: Bill, seen: Collection[str] | None) -> None:

@@ -205,6 +205,7 @@ UNFOLD = {
     "SITE_TITLE": "Ledgerlane",
     "SITE_HEADER": "Ledgerlane",
     "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}icon.svg"}],
+    "SIDEBAR": {"navigation": "tenants.admin.navigation"},
     "SITE_URL": reverse_lazy("home"),
     "COLORS": {
         "primary": {

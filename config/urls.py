@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from autopilot.workbench.presence import PresenceConsumer
 from tenants.admin import admin_login
 from tenants.live import LiveConsumer
 
@@ -20,4 +21,5 @@ urlpatterns = [
 
 socket_patterns = [
     path("ws/live/", LiveConsumer.as_asgi()),
+    path("ws/b/<slug:business>/bills/<int:pk>/", PresenceConsumer.as_asgi()),
 ]

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from invoices.content import LineContent
@@ -24,6 +25,13 @@ class Chart:
             TaxCode.objects.filter(business=business).in_bulk(),
             TrackingOption.objects.filter(business=business).in_bulk(),
         )
+
+    @cached_property
+    def categories(self) -> dict[str, dict[int, TrackingOption]]:
+        grouped: dict[str, dict[int, TrackingOption]] = {}
+        for pk, option in self.tracking.items():
+            grouped.setdefault(option.category, {})[pk] = option
+        return grouped
 
     def knows(self, line: LineContent) -> bool:
         return (

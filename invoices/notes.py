@@ -8,14 +8,17 @@ from django.utils import timezone
 
 from invoices import topics
 from invoices.intake.receiving import receive
-from invoices.models import Note, Question
+from invoices.models import Bill, Note, Question
 from invoices.models.notes import about
 from tenants import audit, live
 from tenants.models import Business, BusinessRecord, Member
 from tenants.refusals import Conflict, Refusal
 
 
+@transaction.atomic
 def write_note(*, on: BusinessRecord, text: str, by: Member) -> Note:
+    if isinstance(on, Bill):
+        topics.bill_noted.post(on.business, on.pk)
     live.announce("notes", on.business_id)
     return Note.objects.create(business_id=on.business_id, author=by, text=text, **about(on))
 

@@ -6,6 +6,7 @@ from tenants.jobs import Topic
 bill_needs_checks: Topic[[int]] = Topic()
 # A person has changed what it says.
 bill_edited: Topic[[int]] = Topic()
+bill_noted: Topic[[int]] = Topic()
 bill_published: Topic[[int]] = Topic()
 bill_rejected: Topic[[int]] = Topic()
 # A published bill has a new revision, from the workbench or from the ledger.

@@ -1,8 +1,12 @@
 from django.urls import include, path
 
-from invoices.views import documents, email, imports, onboarding, splitting
+from invoices.views import documents, email, imports, notes, onboarding, portal, splitting
 
 in_business = [
+    path("portal/", portal.portal, name="portal"),
+    path("questions/<int:pk>/answer/", portal.answer, name="answer"),
+    path("notes/<label>/<int:pk>/", notes.write, name="write-note"),
+    path("questions/<int:pk>/withdraw/", notes.withdraw_question, name="withdraw-question"),
     path("", documents.documents, name="documents"),
     path("documents/upload/", documents.upload, name="upload"),
     path("documents/<int:pk>/original/", documents.original, name="original"),

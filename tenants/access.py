@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django_htmx.http import HttpResponseClientRefresh
 from django_scopes import scope
@@ -67,8 +67,7 @@ def requires(ability: Ability) -> Callable[[View], View]:
                 with scope(**narrowed):
                     return view(request, **kwargs | narrowed)
             except Refusal as refusal:
-                messages.error(request, str(refusal))
-                return _back(request)
+                return _refused(request, refusal)
 
         guarded.ability = ability  # type: ignore[attr-defined]
         return guarded
@@ -76,7 +75,10 @@ def requires(ability: Ability) -> Callable[[View], View]:
     return decorate
 
 
-def _back(request: Any) -> HttpResponseBase:
+def _refused(request: Any, refusal: Refusal) -> HttpResponseBase:
+    if not request.accepts("text/html"):
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    messages.error(request, str(refusal))
     if request.htmx:
         return HttpResponseClientRefresh()
     came_from = request.headers.get("Referer", "")

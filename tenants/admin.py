@@ -11,17 +11,32 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django_dramatiq.models import Task
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget
 
 from tenants import audit
 from tenants.addresses import check_url
+from tenants.firms.admin import operator_site
+from tenants.firms.current import in_public
 from tenants.language_model import spent_this_month
 from tenants.models import Business, BusinessRecord, ModelEndpoint
 from tenants.refusals import Refusal
 from tenants.secrets import EncryptedTextField
 
-admin.site.unregister([Group, EmailAddress])
+admin.site.unregister([Group, EmailAddress, Task])
+
+
+def navigation(request: HttpRequest) -> list[dict[str, Any]]:
+    """Unfold's sidebar, made from whatever is registered."""
+    site = operator_site if in_public() else admin.site
+    return [
+        {
+            "title": app["name"],
+            "items": [{"title": each["name"], "link": each["admin_url"]} for each in app["models"]],
+        }
+        for app in site.get_app_list(request)
+    ]
 
 
 def admin_login(request: HttpRequest) -> HttpResponse:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("enter/<int:user_id>/<token>/", signin.enter, name="enter"),
     path("accounts/", include(allauth_urls)),
     path("account/", account.account, name="account"),
+    path("account/digest/", account.switch_digest, name="switch-digest"),
     path("account/tokens/<int:pk>/revoke/", account.revoke, name="revoke-token"),
     path("members/", members.members, name="members"),
     path("members/invite/", members.invite, name="invite"),

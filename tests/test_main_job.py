@@ -4,13 +4,10 @@ import csv
 import io
 import zipfile
 
-from playwright.sync_api import expect
-
 from invoices import generator
+from tests.browsing import expect
 from tests.installation import wait_until
 from tests.making import a_reading
-
-expect.set_options(timeout=60_000)
 
 
 def test_a_bookkeeper_goes_from_the_sign_in_link_to_an_exported_bill(live, page):
@@ -38,6 +35,7 @@ def test_a_bookkeeper_goes_from_the_sign_in_link_to_an_exported_bill(live, page)
     page.get_by_label("Tax code", exact=True).fill("STD")
     page.get_by_role("button", name="Save").click()
     page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_text("You approved")).to_be_visible()
 
     page.goto("/b/corner-bakery/register/")
     page.get_by_role("button", name="Export 1 new bill").click()

@@ -65,7 +65,7 @@ class PolicyAdmin(ModelAdmin):  # type: ignore[misc]
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         fieldsets: Any = [(None, {"fields": ["reason"]})]
-        fieldsets += [(title, {"fields": _in_threes(names)}) for title, names in SECTIONS.items()]
+        fieldsets += [(title, {"fields": _in_pairs(names)}) for title, names in SECTIONS.items()]
         context = self.admin_site.each_context(request) | {
             "title": f"Policy for {business or 'the whole firm'}",
             "opts": self.opts,
@@ -104,5 +104,5 @@ def _save(request: Any, business: Business | None, form: PolicyForm) -> HttpResp
     return redirect("admin:autopilot_policyversion_changelist")
 
 
-def _in_threes(names: list[str]) -> list[tuple[str, ...]]:
-    return [tuple(names[start : start + 3]) for start in range(0, len(names), 3)]
+def _in_pairs(names: list[str]) -> list[tuple[str, ...]]:
+    return [tuple(names[start : start + 2]) for start in range(0, len(names), 2)]

@@ -66,7 +66,7 @@ def _setting_field(name: str, inherited: object) -> forms.Field:
 
 def _choice_field(choices: list[tuple[str, str]], inherited: str, **options: Any) -> forms.Field:
     return forms.TypedChoiceField(
-        choices=[("", f"Unchanged ({inherited})"), *choices],
+        choices=[("", f"Not set: {inherited}"), *choices],
         required=False,
         empty_value=None,
         widget=widgets.UnfoldAdminSelectWidget,

@@ -1,101 +1,98 @@
-"""One bill: the page beside the fields."""
+"""One bill: showing it, and saving a reviewer's changes."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from automation.postings import NotPostable
-from automation.preview import preview
-from autopilot.verdicts import VERBS
-from autopilot.workbench.forms import BillForm, VerdictForm
-from autopilot.workbench.queue import waiting
+from automation import outbox
+from autopilot import corrections
+from autopilot.workbench.bill_form import BillForm
+from autopilot.workbench.context import page_context, version_of
+from autopilot.workbench.filters import BillFilter
+from autopilot.workbench.forms import AreaForm, RevisionForm
 from invoices import bills
 from invoices.chart import Chart
-from invoices.models import Bill, Supplier
+from invoices.models import Bill, DocumentPage
+from invoices.picking import pick
+from invoices.reading.values import Box
 from tenants.access import MemberRequest, requires
-from tenants.models import Ability, AuditEvent, Business
-from tenants.refusals import Refusal
+from tenants.models import Ability, Business
+from tenants.refusals import Conflict, Refusal
+
+
+def bill_or_404(pk: int) -> Bill:
+    related = ["business", "document", "supplier", "review__decision__wording"]
+    return get_object_or_404(Bill.objects.select_related(*related).prefetch_related("lines"), pk=pk)
 
 
 @requires(Ability.SEE_BOOKS)
 def show(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
-    bill, chart = _bill(pk), Chart.of(business)
-    form = BillForm(None, was=bill.content(), revision=bill.revision, chart=chart)
-    return _page(request, bill, form, chart)
+    bill = bill_or_404(pk)
+    correcting = "correct" in request.GET and bill.state == Bill.State.PUBLISHED
+    editing = request.member.may(Ability.REVIEW) and (correcting or bill.state in Bill.UNSETTLED)
+    form = BillForm(None, was=bill.content(), chart=Chart.of(business))
+    return _page(request, bill, form, editing=editing, base=bill.revision)
+
+
+@requires(Ability.SEE_BOOKS)
+def version(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
+    return JsonResponse({"version": version_of(bill_or_404(pk))})
 
 
 @require_POST
 @requires(Ability.REVIEW)
 def save(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
-    bill, chart = _bill(pk), Chart.of(business)
-    form = BillForm(request.POST, was=bill.content(), revision=bill.revision, chart=chart)
-    if form.is_valid():
-        try:
-            bills.edit(
-                bill_id=pk, revision=form.revision, content=form.content(), by=request.member
+    """Whatever goes wrong, the page comes back with all that the reviewer typed."""
+    seen = RevisionForm(request.POST)
+    if not seen.is_valid():
+        raise BadRequest
+    bill, base, revision = bill_or_404(pk), seen.cleaned_data["base"], seen.cleaned_data["revision"]
+    was = get_object_or_404(bill.revisions, number=base).content()
+    form, extra = BillForm(request.POST, was=was, chart=Chart.of(business)), {}
+    try:
+        if form.is_valid() and not seen.cleaned_data["correcting"]:
+            bills.edit(bill_id=pk, revision=revision, content=form.content(), by=request.member)
+            bills.await_checks(pk)
+            return _back_to(request, bill)
+        if form.is_valid() and seen.cleaned_data["confirmed"]:
+            corrections.correct(
+                bill=bill, revision=revision, content=form.content(), by=request.member
             )
-            return redirect(bill)
-        except Refusal as refusal:
-            form.header.add_error(None, str(refusal))
-    return _page(request, bill, form, chart)
+            messages.success(request, f"Corrected {bill}.")
+            return _back_to(request, bill)
+        if form.is_valid():
+            _, posting = corrections.corrected(bill, form.content(), by=request.member)
+            extra = {"correction": outbox.plan_correction(bill, posting), "posting": posting}
+    except Conflict as conflict:
+        form.header.add_error(None, f"{conflict} Your entries are kept below, and are not saved.")
+    except Refusal as refusal:
+        form.header.add_error(None, str(refusal))
+    return _page(request, bill, form, editing=True, base=base, **extra)
 
 
-@require_POST
 @requires(Ability.REVIEW)
-def verdict(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
-    form = VerdictForm(request.POST)
+def words(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
+    """What a field could take from a place on the page."""
+    form = AreaForm(request.GET)
     if not form.is_valid():
         raise BadRequest
-    bill, details = _bill(pk), form.cleaned_data
-    given = VERBS[details.pop("verdict")](bill=bill, reviewer=request.member, **details)
-    messages.success(request, f"You {given.get_kind_display()} {bill}.")
-    following = bill if given.kind == given.Kind.WITHDRAW else waiting().first()
-    return redirect(following or "home")
+    kind = form.cleaned_data.pop("kind")
+    area = Box(**form.cleaned_data)
+    page = get_object_or_404(DocumentPage, document__bills=pk, number=area.page)
+    values, box = pick(page.as_read().words, area, kind=kind)
+    return JsonResponse({"values": values, "box": box})
 
 
-def _bill(pk: int) -> Bill:
-    related = Bill.objects.select_related("business", "document", "supplier", "review__decision")
-    return get_object_or_404(related.prefetch_related("lines"), pk=pk)
+def _back_to(request: MemberRequest, bill: Bill) -> HttpResponse:
+    return redirect(bill.get_absolute_url() + BillFilter(request.GET, request.member).query)
 
 
-def _page(request: MemberRequest, bill: Bill, form: BillForm, chart: Chart) -> HttpResponse:
-    editable = request.member.may(Ability.REVIEW) and bill.state in Bill.UNSETTLED
-    pages = bill.document.pages.defer("words") if bill.document else None
-    if pages is not None and bill.reading and bill.reading.pages:
-        pages = pages.filter(number__in=bill.reading.pages)
-    context = {
-        "bill": bill,
-        "business": bill.business,
-        "form": form,
-        "chart": chart,
-        "pages": pages,
-        "editable": editable,
-        "suppliers": Supplier.objects.current().values_list("name", flat=True) if editable else (),
-        "boxes": _boxes(bill),
-        "events": AuditEvent.objects.about(bill).select_related("actor__user"),
-        **_outcome(bill),
-    }
+def _page(
+    request: MemberRequest, bill: Bill, form: BillForm, *, editing: bool, **extra: Any
+) -> HttpResponse:
+    context = page_context(request, bill, form, editing=editing) | extra
     return render(request, "autopilot/bill.html", context)
-
-
-def _boxes(bill: Bill) -> dict[str, Any]:
-    """Where each of the form's values is on the page."""
-    evidence = bill.reading.evidence if bill.reading else {}
-    boxes = {
-        {"supplier": "supplier_name"}.get(name, name): each.box for name, each in evidence.items()
-    }
-    return boxes | {f"lines-{at}": line.box for at, line in enumerate(bill.lines.all())}
-
-
-def _outcome(bill: Bill) -> dict[str, Any]:
-    if bill.state not in Bill.UNSETTLED:
-        entry = bill.outbox_entries.exclude(state="withdrawn").order_by("pk").last()
-        return {"posting": entry and entry.posting}
-    try:
-        return {"posting": preview(bill)}
-    except NotPostable as refusal:
-        return {"problems": refusal.problems}

@@ -89,7 +89,7 @@ class TrackingOption(BusinessRecord):
         ]
 
     def __str__(self) -> str:
-        return f"{self.category}: {self.name}"
+        return self.name
 
 
 class LockDate(BusinessRecord):

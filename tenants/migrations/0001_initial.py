@@ -164,6 +164,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("wants_digest", models.BooleanField(default=True, editable=False)),
+                ("digest_sent_on", models.DateField(editable=False, null=True)),
                 (
                     "assigned",
                     models.ManyToManyField(

@@ -19,6 +19,10 @@ else:
 class BusinessManager(Scoped[M_co]):
     """django-scopes' manager as a class, so that `from_queryset` can extend it."""
 
+    if TYPE_CHECKING:
+
+        def with_scope(self, **scope: object) -> Self: ...
+
 
 class BusinessRecord(models.Model):
     """Belongs to one business. Queries see the businesses in scope, and raise with no scope."""

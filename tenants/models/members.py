@@ -41,6 +41,8 @@ class Member(models.Model):
         verbose_name="businesses",
         help_text="An owner sees every business. Anyone else sees only these.",
     )
+    wants_digest = models.BooleanField(default=True, editable=False)
+    digest_sent_on = models.DateField(null=True, editable=False)
 
     def __str__(self) -> str:
         return str(self.user)

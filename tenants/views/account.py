@@ -23,3 +23,11 @@ def account(request: MemberRequest) -> HttpResponse:
 def revoke(request: MemberRequest, pk: int) -> HttpResponse:
     revoke_token(get_object_or_404(request.member.tokens, pk=pk), by=request.member)
     return redirect("account")
+
+
+@require_POST
+@requires(Ability.SEE_DOCUMENTS)
+def switch_digest(request: MemberRequest) -> HttpResponse:
+    request.member.wants_digest = not request.member.wants_digest
+    request.member.save(update_fields=["wants_digest"])
+    return redirect("account")

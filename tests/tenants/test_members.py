@@ -77,8 +77,8 @@ def test_deactivating_a_member_ends_their_session_and_tokens_and_is_audited(
 @pytest.mark.parametrize(
     ("role", "expected"),
     [
-        (Role.OWNER, [200, 302, 200, 302, 200, 200]),
-        (Role.REVIEWER, [200, 302, 200, 302, 403, 403]),
+        (Role.OWNER, [200, 302, 200, 200, 200, 200]),
+        (Role.REVIEWER, [200, 302, 200, 200, 403, 403]),
         (Role.CLIENT, [200, 302, 403, 403, 403, 403]),
         (Role.AUDITOR, [200, 403, 200, 403, 403, 403]),
     ],

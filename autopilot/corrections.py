@@ -1,0 +1,62 @@
+"""Correcting a bill that has been published."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from automation import outbox
+from automation.postings import NotPostable, Posting
+from automation.preview import preview
+from autopilot import authority
+from autopilot.policy.versions import policy_for
+from autopilot.router import exceeds
+from invoices import bills, rates
+from invoices.content import BillContent
+from invoices.models import Bill
+from matching.identity import identify
+from tenants.businesses import take_turn
+from tenants.models import Member
+from tenants.refusals import Refusal
+
+
+def corrected(bill: Bill, content: BillContent, *, by: Member) -> tuple[BillContent, Posting]:
+    """What the bill would say and post, if this member may make this change."""
+    was = bill.content()
+    content = bills.as_edited(content, was=was)
+    content = replace(content, supplier_id=content.supplier_id or identify(bill.business, content))
+    if content == was:
+        raise Refusal("Nothing was changed.")
+    if content.supplier_id is None:
+        raise Refusal("Choose a supplier from the list.")
+    if _payee_account(content) != _payee_account(was):
+        raise Refusal("Bank details cannot be changed on a published bill.")
+    amount = rates.home_total(content, bill.business)
+    if (amount, content.supplier_id, content.kind) != (
+        rates.home_total(was, bill.business),
+        was.supplier_id,
+        was.kind,
+    ):
+        policy = policy_for(bill.business).policy
+        authority.require_limit(by, amount, policy)
+        threshold = policy.second_approver_above
+        if threshold and exceeds(amount, threshold) and not by.is_owner:
+            raise Refusal(
+                "This bill needed two approvers, so only an owner can change what is owed."
+            )
+    try:
+        return content, preview(bill, content)
+    except NotPostable as problems:
+        raise Refusal(str(problems)) from problems
+
+
+@transaction.atomic
+def correct(*, bill: Bill, revision: int, content: BillContent, by: Member, note: str = "") -> None:
+    take_turn(bill.business)
+    bill = Bill.objects.filter(state=Bill.State.PUBLISHED).lock(bill.pk, revision=revision)
+    content, posting = corrected(bill, content, by=by)
+    bills.correct(bill, content, by=by, note=note)
+    outbox.correct(bill, posting)
+
+
+def _payee_account(content: BillContent) -> tuple[str, ...]:
+    return content.iban, content.bank_code, content.bank_account

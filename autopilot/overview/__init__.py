@@ -1,0 +1,1 @@
+"""The pages that look across apps: dashboard, suppliers, month end and the auditor's pack."""
