@@ -4,9 +4,8 @@ import re
 
 from django.contrib.postgres.search import SearchQuery
 from django.db import connection
-from django.db.models import QuerySet
 
-from invoices.models import Bill
+from invoices.models.bills import BillQuerySet
 
 MOST_TERMS = 12
 
@@ -38,7 +37,7 @@ def index(bill_ids: list[int]) -> None:
         cursor.execute(INDEX, [bill_ids])
 
 
-def matching(bills: QuerySet[Bill], text: str) -> QuerySet[Bill]:
+def matching(bills: BillQuerySet, text: str) -> BillQuerySet:
     """Bills that have every one of these words. The last may be only begun."""
     terms = re.findall(r"[^\W_]{1,100}", re.sub(r"(?<=\d),(?=\d{3})", "", text))[:MOST_TERMS]
     if not terms:

@@ -134,7 +134,7 @@ class BillForm:
         return self.header.is_valid() & self.lines.is_valid()
 
     def content(self) -> BillContent:
-        header = self.header.cleaned_data | {"other_date": None}
+        header: dict[str, Any] = self.header.cleaned_data | {"other_date": None}
         if self.was.other_date and not header["date"]:
             header |= {"date": self.was.date, "other_date": self.was.other_date}
         lines = tuple(self._line(**row) for row in self.lines.cleaned_data if row)

@@ -108,7 +108,7 @@ def _twin(decision: Decision | None) -> dict[str, Any] | None:
     suspected = (x for x in findings if x.code in {Code.DUPLICATE, Code.POSSIBLE_DUPLICATE})
     ids = [pk for finding in suspected for pk in finding.bill_ids]
     twin = Bill.objects.select_related("business", "document").filter(pk__in=ids[:1]).first()
-    return twin and {"bill": twin, "pages": pages_of(twin)}
+    return {"bill": twin, "pages": pages_of(twin)} if twin else None
 
 
 def _neighbours(request: MemberRequest, bill: Bill) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import F, QuerySet
+from django.db.models import F, OrderBy, QuerySet
 from django.http import QueryDict
 
 from autopilot import search
@@ -13,11 +13,11 @@ from matching.findings import Code
 from tenants.models import Member
 
 WAITING = [Bill.State.NEEDS_REVIEW, Bill.State.BLOCKED, Bill.State.PUBLISH_FAILED]
-MOST_URGENT_FIRST = [
+MOST_URGENT_FIRST: list[OrderBy] = [
     F("review__risk").desc(nulls_last=True),
     F("due_date").asc(nulls_last=True),
     F("review__concern").desc(),
-    "pk",
+    F("pk").asc(),
 ]
 
 
