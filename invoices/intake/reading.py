@@ -24,6 +24,8 @@ from invoices.reading.values import Contents, Recipient, Unreadable
 from invoices.reading.vision import INSTRUCTIONS, ProposedBill, with_vision
 from tenants import audit, language_model, live
 
+RESPLIT = "A reviewer chose its pages, and has yet to see how they read."
+
 
 def read_stored(document: Document) -> None:
     data = _original(document)
@@ -68,7 +70,10 @@ def _read(document: Document, data: bytes) -> None:
             _store_pages(document, contents, pictures, keep={n for pages in kept for n in pages})
             for reading in contents.readings:
                 if list(reading.pages) not in kept:
-                    audit.record("read", add_bill(document=document, reading=reading), by=None)
+                    # Its pages may be those of a bill that was rejected.
+                    doubts = [RESPLIT] if document.split else []
+                    bill = add_bill(document=document, reading=reading.doubted(*doubts))
+                    audit.record("read", bill, by=None)
 
 
 def _ask_model(document: Document, jpeg: bytes) -> ProposedBill | None:

@@ -74,9 +74,8 @@ class _Reader:
 
     def read(self) -> tuple[Bills, Pages]:
         pages, concealed = self.first_look()
-        if len(self.split) < 2 and (embedded := embedded_bill(self.sheets)):
-            printed = read_as_one_bill(list(pages.values()), self.recipient)
-            bills: Bills = (beside_its_page(embedded, printed, list(pages.values())),)
+        if embedded := embedded_bill(self.sheets):
+            bills = self.with_einvoice(embedded, pages)
         else:
             bills, pages = self.with_letterheads(self.find(pages), pages)
             bills, pages = self.at_full_size(bills, pages)
@@ -99,6 +98,16 @@ class _Reader:
             return find_bills(list(pages.values()), self.recipient, self.lessons)
         groups = ([pages[number] for number in group] for group in self.split)
         return tuple(read_as_one_bill(group, self.recipient, self.lessons) for group in groups)
+
+    def with_einvoice(self, embedded: Reading, pages: Pages) -> Bills:
+        """The XML stands for the whole file, unless other bills are plainly bound in with it."""
+        bills = self.find(pages)
+        has_others = any(bill.sure and bill.number != embedded.number for bill in bills)
+        if len(bills) > 1 and not has_others and not self.split:
+            bills = (read_as_one_bill(list(pages.values()), self.recipient, self.lessons),)
+        printed = max(bills, key=lambda bill: bill.number == embedded.number)
+        exact = beside_its_page(embedded, printed, [pages[number] for number in printed.pages])
+        return tuple(exact if bill is printed else bill for bill in bills)
 
     def with_letterheads(self, bills: Bills, pages: Pages) -> tuple[Bills, Pages]:
         """A supplier's name and bank details may be only in a picture behind the text."""

@@ -10,9 +10,9 @@ import numpy as np
 from invoices.reading.ocr.networks import STRIP_HEIGHT, Grey, text_map
 
 # The detector's memory grows with its input, so a larger picture is searched in bands.
-BAND_PIXELS = 1_000_000
+BAND_PIXELS = 640_000
 BAND_OVERLAP = 64
-WIDEST_BAND = 2800
+WIDEST_BAND = 2400
 MOST_PIXELS = 4_000_000
 MOST_LINES = 2000
 LONGEST_STRIP = 3200

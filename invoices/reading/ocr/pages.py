@@ -28,7 +28,7 @@ def ocr_page(image: Image.Image, number: int, *, thorough: bool = False) -> Page
 def upright_words(image: Image.Image, number: int) -> tuple[Word, ...]:
     """The words on a clean page that is known to stand upright."""
     picture = np.asarray(image)
-    lines = find_lines(picture, pixels=700_000, least_height=0)
+    lines = find_lines(picture, pixels=560_000, least_height=0)
     return _page(picture, number, lines, 0).words
 
 

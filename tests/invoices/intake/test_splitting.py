@@ -39,6 +39,7 @@ def test_a_reviewer_merges_pages_and_splits_them_again(batch, web):
     split(web, batch, 2, 3)
     assert [bill.number for bill in current_bills(batch)] == ["HT-2041", "HT-2042", "HT-2043"]
     assert current_bills(batch)[0] == first
+    assert [bill.reading.sure for bill in current_bills(batch)] == [True, False, False]
     assert web.get(f"/b/cafe/documents/{batch.pk}/pages/3/").status_code == 200
 
 

@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from functools import partial
 
 import pypdfium2
 import pytest
@@ -119,6 +120,16 @@ def test_xml_that_disagrees_with_its_page_is_not_sure(xml, what):
     bill = the_bill(a_hybrid(xml, pdf))
     assert not bill.sure
     assert [f"gives the {what} as" in doubt for doubt in bill.doubts] == [True]
+
+
+def test_an_einvoice_does_not_swallow_another_bill_that_is_bound_in_with_it():
+    other = partial(draw, header=[text.replace("2041", "2040") for text in HEADER])
+    data = a_hybrid(an_einvoice(), a_pdf(other, lambda canvas: canvas.showPage(), draw))
+    bills = read(data, RECIPIENT).readings
+    assert [(bill.number, bill.evidence["total"].source, bill.sure) for bill in bills] == [
+        ("HT-2040", "text", True),
+        ("HT-2041", "xml", True),
+    ]
 
 
 def test_a_pdf_with_a_damaged_attachment_is_read_from_its_page():
