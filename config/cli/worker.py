@@ -1,6 +1,5 @@
 """`ledgerlane worker`"""
 
-import os
 import signal
 from contextlib import suppress
 
@@ -21,9 +20,10 @@ GRACE = 10_000
 @click.option(
     "--jobs",
     type=click.IntRange(min=1),
-    default=min(max(os.cpu_count() or 1, 2), 4),
+    # Each file being read takes up to 400 MB, so two keep a worker under 1 GB.
+    default=2,
     envvar="LEDGERLANE_JOBS",
-    show_default="the number of cores, from 2 to 4",
+    show_default=True,
     help="How many jobs to run at once from each queue.",
 )
 @service
