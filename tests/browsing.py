@@ -20,7 +20,7 @@ class Client:
         self.api, self.slug, self.base = live.api, slug, f"businesses/{slug}"
 
     def listed(self, route):
-        return self.api.get(f"{self.base}/{route}/").json()["results"]
+        return self.api.get(f"{self.base}/{route}/?limit=1000").json()["results"]
 
     def bill(self, pk):
         return self.api.get(f"{self.base}/bills/{pk}/").json()
