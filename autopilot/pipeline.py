@@ -79,6 +79,7 @@ def _handled(bill: Bill) -> bool:
         or bill.revisions.exclude(author=None).exists()
         or bill.verdicts.exists()
         or bill.outbox_entries.exists()
+        or bill.pairings.exists()
         or Question.objects.filter(**about(bill)).exists()
     )
 

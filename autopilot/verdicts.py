@@ -1,7 +1,6 @@
 """What a reviewer can decide about a bill."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,9 +14,8 @@ from autopilot.policy.versions import policy_for
 from autopilot.router import Risk
 from invoices import bills
 from invoices.models import Bill
-from invoices.suppliers import add_supplier
+from matching import identity
 from matching.findings import Code
-from matching.identity import identify
 from tenants import audit, live
 from tenants.businesses import take_turn
 from tenants.models import Member
@@ -42,7 +40,7 @@ def approve(
         raise Refusal(f"Its risk is {bill.review.get_risk_display()}, so open it to approve it.")
     policy = policy_for(bill.business).policy
     authority.require_authority(reviewer, bill, policy)
-    _confirm_supplier(bill, reviewer)
+    identity.confirm(bill, by=reviewer)
     try:
         posting = preview(bill)
     except NotPostable as problems:
@@ -106,23 +104,6 @@ def _require_clear(bill: Bill, seen: Collection[str] | None) -> None:
         raise Refusal("This bill is held as disputed. End the dispute first.")
     if seen is not None and any(code not in seen for code in bill.review.concerns):
         raise Conflict("The checks have found something new since you opened this bill.")
-
-
-def _confirm_supplier(bill: Bill, reviewer: Member) -> None:
-    """Approving a new supplier's bill is what adds the supplier."""
-    content = bill.content()
-    if content.supplier_id or not content.supplier_name:
-        return
-    supplier_id = identify(bill.business, content)
-    if supplier_id is None:
-        supplier_id = add_supplier(
-            business=bill.business,
-            name=content.supplier_name,
-            tax_number=content.supplier_tax_number,
-            country=(bill.reading and bill.reading.supplier_country) or "",
-            by=reviewer,
-        ).pk
-    bills.revise(bill, replace(content, supplier_id=supplier_id), by=reviewer)
 
 
 def _settle(bill: Bill) -> None:

@@ -21,6 +21,7 @@ from tenants.refusals import Refusal
 MOST_LINES = 2000
 ANNOUNCEMENTS = {
     Bill.State.CHECKING: topics.bill_needs_checks,
+    Bill.State.APPROVED: topics.bill_approved,
     Bill.State.PUBLISHED: topics.bill_published,
     Bill.State.REJECTED: topics.bill_rejected,
 }

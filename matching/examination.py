@@ -1,34 +1,83 @@
-"""Gathers what the books know about a bill, and runs every check on it."""
+"""Runs every check on a bill, and records what the bill takes and what it may be a copy of."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 
-from django.db.models import Q
-
+from invoices.bills import check_again
 from invoices.content import BillContent
 from invoices.models import Bill
-from matching.checks.document import check_document
-from matching.findings import Code, Examination, Finding
+from matching.checks.orders import Match
+from matching.checks.pairing import PERHAPS_THE_SAME
+from matching.checks.running import Outcome, check
+from matching.classifier.measurements import measure
+from matching.classifier.model import classify
+from matching.findings import Code, Examination, OrderCoding
+from matching.gathering import gather
+from matching.models import OrderLink, Twin
+from matching.orders.quantities import mark_billed_in_full
+from matching.rechecking import takings_changed
 
 
 def examine(bill: Bill, content: BillContent) -> Examination:
-    """The caller holds the bill's lock, and the business's turn."""
-    return Examination((*_duplicates(bill), *_new_supplier(content), *check_document(content)))
+    """The caller holds the business's turn, so no two bills can take the same goods."""
+    books = gather(bill, content)
+    outcome = check(content, books)
+    _record_links(bill, outcome)
+    _record_twins(bill, outcome)
+    scenario = classify(measure(content, books, outcome.match))
+    return Examination(outcome.findings, scenario, _order_coding(outcome.match))
 
 
-def _new_supplier(bill: BillContent) -> Iterator[Finding]:
-    if bill.supplier_name and not bill.supplier_id:
-        message = f"{bill.supplier_name} is a new supplier. Approving this bill adds it."
-        yield Finding(Code.NEW_SUPPLIER, message)
+def relink(bill: Bill) -> None:
+    """Brings what a corrected bill takes from its orders up to date."""
+    content = bill.content()
+    before = set(bill.order_links.values_list("line__order", flat=True))
+    _record_links(bill, check(content, gather(bill, content)))
+    mark_billed_in_full(before | set(bill.order_links.values_list("line__order", flat=True)))
 
 
-def _duplicates(bill: Bill) -> Iterator[Finding]:
-    same = Q(pk=None)
-    if bill.document:
-        same |= Q(document__sha256=bill.document.sha256) & ~Q(document=bill.document)
-    if bill.number_key:
-        supplier = Q(supplier_name__iexact=bill.supplier_name) | Q(supplier=bill.supplier_id or 0)
-        same |= supplier & Q(number_key=bill.number_key, kind=bill.kind, total=bill.total)
-    ahead = Q(pk__lt=bill.pk) | ~Q(state__in=Bill.UNSETTLED)
-    others = Bill.objects.standing().filter(ahead, business=bill.business_id).exclude(pk=bill.pk)
-    if twin := others.filter(same).order_by("pk").first():
-        yield Finding(Code.DUPLICATE, f"This is a copy of {twin}.", bill_ids=(twin.pk,))
+def _record_links(bill: Bill, outcome: Outcome) -> None:
+    is_copy = any(each.code == Code.DUPLICATE for each in outcome.findings)
+    links = [
+        OrderLink(
+            business_id=bill.business_id,
+            bill=bill,
+            position=pair.position,
+            line_id=pair.line.id,
+            quantity=pair.quantity,
+            billed_before=pair.line.billed,
+            reserves=pair.order.is_theirs and not is_copy,
+            differences=list(differences),
+        )
+        for pair, differences in outcome.match.pairs
+    ]
+    earlier = OrderLink.objects.filter(bill=bill)
+    if lines := {*earlier.values_list("line", flat=True), *(link.line_id for link in links)}:
+        earlier.delete()
+        OrderLink.objects.bulk_create(links)
+        takings_changed(lines)
+
+
+def _record_twins(bill: Bill, outcome: Outcome) -> None:
+    Twin.objects.filter(bill=bill).delete()
+    originals = Bill.objects.filter(pk__in=[each.other.id for each in outcome.twins])
+    Twin.objects.bulk_create(
+        Twin(business_id=bill.business_id, bill=bill, original_id=pk, revision=revision)
+        for pk, revision in originals.values_list("pk", "revision")
+    )
+    stale = Twin.objects.filter(original=bill).exclude(revision=bill.revision)
+    if copies := list(stale.values_list("bill", flat=True)):
+        check_again(Bill.objects.filter(pk__in=copies))
+
+
+def _order_coding(match: Match) -> dict[int, OrderCoding]:
+    """A line that covers several order lines takes their coding only if they agree."""
+    codings = defaultdict(set)
+    for pair, _ in match.pairs:
+        is_sound = pair.order.is_theirs and pair.sameness >= PERHAPS_THE_SAME
+        codings[pair.position].add(pair.line.coding if is_sound else None)
+    return {
+        position: only
+        for position, found in codings.items()
+        if len(found) == 1
+        if (only := found.pop())
+    }

@@ -57,6 +57,38 @@ CLEAN = {
     Code.MULTIPLE_POS,
     Code.PARTIAL_SHIPMENT,
 }
+# Findings are listed in this order, and the first that applies is a bill's main scenario.
+GRAVEST_FIRST = (
+    Code.NOT_A_BILL,
+    Code.DUPLICATE,
+    Code.BANK_DETAILS_CHANGED,
+    Code.POSSIBLE_DUPLICATE,
+    Code.WRONG_ADDRESSEE,
+    Code.PO_SUPPLIER_MISMATCH,
+    Code.NEW_SUPPLIER,
+    Code.TOTALS_MISMATCH,
+    Code.PO_NOT_FOUND,
+    Code.PO_CLOSED,
+    Code.CURRENCY_MISMATCH,
+    Code.UNIT_MISMATCH,
+    Code.OVERBILLING,
+    Code.QUANTITY_VARIANCE,
+    Code.PRICE_VARIANCE,
+    Code.UNORDERED_LINE,
+    Code.AWAITING_RECEIPT,
+    Code.TAX_MISMATCH,
+    Code.UNUSUAL_AMOUNT,
+    Code.ALREADY_PAID,
+    Code.LOCKED_PERIOD,
+    Code.AMBIGUOUS_DATE,
+    Code.CREDIT_NOTE,
+    Code.MULTIPLE_POS,
+    Code.PARTIAL_SHIPMENT,
+    Code.THREE_WAY_MATCH,
+    Code.TWO_WAY_MATCH,
+    Code.RECURRING_BILL,
+    Code.NON_PO_BILL,
+)
 LABELS = {
     Code.THREE_WAY_MATCH: "Three-way match",
     Code.TWO_WAY_MATCH: "Two-way match",
@@ -76,6 +108,7 @@ class Finding:
     message: str
     figures: Mapping[str, str] = field(default_factory=dict)
     bill_ids: tuple[int, ...] = ()
+    order_ids: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,156 @@
 """Which of a business's suppliers a bill is from."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import F, Func, TextField, Value
+
+from invoices import bills, topics
 from invoices.content import BillContent
-from invoices.models import Supplier
-from invoices.names import name_key
-from tenants.models import Business
+from invoices.models import Bill, Supplier
+from invoices.names import name_key, same_name, tax_key
+from invoices.suppliers import add_supplier, family
+from matching import bank_details
+from matching.checks.likeness import nearest_names
+from matching.models import Alias
+from tenants import audit
+from tenants.businesses import take_turn
+from tenants.models import Business, Member
+from tenants.refusals import Refusal
 
 
 def identify(business: Business, bill: BillContent) -> int | None:
-    """The supplier's id, if exactly one has this name."""
-    suppliers = Supplier.objects.current().filter(business=business)
-    found = list(suppliers.filter(key=name_key(bill.supplier_name)).values_list("pk", flat=True))
-    return found[0] if len(found) == 1 else None
+    """By tax number, then confirmed alias, then name. Likeness alone never links a bill."""
+    registered = _with_tax_number(business, bill.supplier_tax_number)
+    if len(registered) == 1:
+        return registered.pop()
+    named = with_name(business, bill.supplier_name)
+    # The companies of a VAT group share one number.
+    found = (named & registered) or named
+    return found.pop() if len(found) == 1 else None
+
+
+def _with_tax_number(business: Business, tax_number: str) -> set[int]:
+    key = tax_key(tax_number)
+    if not key or key == tax_key(business.tax_number):
+        return set()
+    digits = Func(
+        F("tax_number"),
+        *map(Value, (r"\D", "", "g")),
+        function="regexp_replace",
+        output_field=TextField(),
+    )
+    suppliers = Supplier.objects.filter(business=business).exclude(tax_number="")
+    alike = suppliers.alias(digits=digits).filter(digits="".join(filter(str.isdigit, key)))
+    aliases = _aliases(business, Alias.Kind.TAX_NUMBER, key)
+    return _current(
+        [*(x for x in alike if tax_key(x.tax_number) == key), *(x.supplier for x in aliases)]
+    )
+
+
+def with_name(business: Business, name: str) -> set[int]:
+    if not (key := name_key(name)):
+        return set()
+    alike = [
+        x for x in Supplier.objects.filter(business=business, key=key) if same_name(x.name, name)
+    ]
+    aliased = [
+        x.supplier for x in _aliases(business, Alias.Kind.NAME, key) if same_name(x.text, name)
+    ]
+    exact = [each for each in alike if each.name == name]
+    return _current(exact or aliased or alike)
+
+
+def _aliases(business: Business, kind: Alias.Kind, key: str) -> Iterable[Alias]:
+    return Alias.objects.filter(business=business, kind=kind, key=key).select_related("supplier")
+
+
+def _current(suppliers: Iterable[Supplier]) -> set[int]:
+    return {each.merged_into_id or each.pk for each in suppliers}
+
+
+def suggestions(business: Business, name: str) -> list[Supplier]:
+    """The suppliers with the most similar names or aliases, for a person to choose from."""
+    if not name:
+        return []
+    aliases = Alias.objects.filter(business=business, kind=Alias.Kind.NAME)
+    rows = [
+        *Supplier.objects.filter(business=business)
+        .values_list("merged_into", "pk", "name")
+        .order_by(),
+        *aliases.values_list("supplier__merged_into", "supplier", "text"),
+    ]
+    ids = nearest_names(name, ((head or pk, text) for head, pk, text in rows))
+    found = Supplier.objects.in_bulk(ids)
+    return [found[each] for each in ids]
+
+
+def tax_numbers(suppliers: list[Supplier]) -> tuple[str, ...]:
+    aliases = Alias.objects.filter(supplier__in=suppliers, kind=Alias.Kind.TAX_NUMBER)
+    keys = [*(tax_key(x.tax_number) for x in suppliers), *aliases.values_list("key", flat=True)]
+    return tuple(filter(None, keys))
+
+
+@transaction.atomic
+def link(*, bill: Bill, revision: int | None, supplier: Supplier, by: Member) -> None:
+    """A reviewer says whose the bill is. Nothing is learned until the bill is approved."""
+    content = replace(bill.content(), supplier_id=supplier.merged_into_id or supplier.pk)
+    bills.edit(bill_id=bill.pk, revision=revision or bill.revision, content=content, by=by)
+
+
+def confirm(bill: Bill, *, by: Member) -> None:
+    """Part of approving a locked bill: adds its supplier if that is new, or learns its aliases."""
+    business, content = bill.business, bill.content()
+    if not content.supplier_id and not content.supplier_name:
+        return
+    supplier_id = content.supplier_id or identify(business, content)
+    is_new = supplier_id is None
+    if is_new and with_name(business, content.supplier_name):
+        raise Refusal(f"Several suppliers are called {content.supplier_name}. Say which this is.")
+    is_theirs = tax_key(content.supplier_tax_number) != tax_key(business.tax_number)
+    supplier_id = supplier_id or (
+        add_supplier(
+            business=business,
+            name=content.supplier_name,
+            tax_number=content.supplier_tax_number if is_theirs else "",
+            country=(bill.reading and bill.reading.supplier_country) or "",
+            by=by,
+        ).pk
+    )
+    bills.revise(bill, replace(content, supplier_id=supplier_id), by=by)
+    if is_new:
+        bank_details.adopt(bill, by=by)
+    elif content.supplier_id is None and bank_details.unconfirmed(bill):
+        raise Refusal(
+            "This supplier has just been added with other bank details. The bill is being "
+            "checked again."
+        )
+    _learn(bill, family(supplier_id)[0], by)
+
+
+def _learn(bill: Bill, supplier: Supplier, by: Member) -> None:
+    """A name or number that is already some supplier's is left to it."""
+    business, name, number = bill.business, bill.supplier_name, bill.supplier_tax_number
+    learned = []
+    if name_key(name) and not with_name(business, name):
+        learned.append((Alias.Kind.NAME, name, name_key(name)))
+    if tax_key(number) not in ("", tax_key(business.tax_number), *tax_numbers(family(supplier.pk))):
+        learned.append((Alias.Kind.TAX_NUMBER, number, tax_key(number)))
+    for kind, text, key in learned:
+        details = {"supplier": supplier, "text": text, "bill": bill}
+        if Alias.objects.get_or_create(business=business, kind=kind, key=key, defaults=details)[1]:
+            audit.record("added an alias of", supplier, by=by, after={kind.label.lower(): text})
+            topics.supplier_changed.post(business, supplier.pk)
+            if kind == Alias.Kind.TAX_NUMBER:
+                Supplier.objects.filter(pk=supplier.pk, tax_number="").update(tax_number=text)
+
+
+@transaction.atomic
+def forget(alias: Alias, *, by: Member | None) -> None:
+    take_turn(alias.business)
+    before = {alias.get_kind_display().lower(): alias.text}
+    audit.record("removed an alias of", alias.supplier, by=by, before=before)
+    if alias.kind == Alias.Kind.TAX_NUMBER:
+        Supplier.objects.filter(pk=alias.supplier_id, tax_number=alias.text).update(tax_number="")
+    alias.delete()

@@ -8,6 +8,7 @@ from decimal import Decimal
 from invoices.money import ZERO
 from invoices.reading.values import Kind
 from matching.checks.banking import BankDetails
+from matching.checks.sentences import day
 from matching.findings import OrderCoding
 
 
@@ -103,6 +104,8 @@ class Books:
     other_kind: str = ""
     # The supplier's name on file, or for an unknown one, the nearest name on file.
     supplier: str = ""
+    # As `tax_key` gives them.
+    tax_numbers: tuple[str, ...] = ()
     bank_accounts: tuple[BankDetails, ...] = ()
     # The supplier's latest published invoices and receipts, newest first.
     history: tuple[OtherBill, ...] = ()
@@ -114,7 +117,3 @@ class Books:
     orders: tuple[KnownOrder, ...] = ()
     # A reviewer's choice of order line, or of none, by the position of the bill's line.
     pairings: Mapping[int, int | None] = field(default_factory=dict)
-
-
-def day(date: dt.date) -> str:
-    return f"{date.day} {date:%B %Y}"

@@ -1,43 +1,71 @@
-"""Checks of a bill against itself."""
+"""Checks of a bill against itself, and against the lock date."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from invoices.content import BillContent
 from invoices.money import ZERO, rounded, smallest_unit
-from invoices.reading.values import Kind
+from matching.checks.books import Books
+from matching.checks.sentences import day, figures, money
 from matching.findings import Code, Finding
 
 
-def check_document(bill: BillContent) -> Iterator[Finding]:
-    if bill.kind == Kind.OTHER:
-        yield Finding(Code.NOT_A_BILL, "This is not an invoice, a credit note or a receipt.")
-        return
-    yield from totals_mismatch(bill)
-    yield from tax_mismatch(bill)
-    if bill.date and bill.other_date:
-        message = f"The date could be {bill.date:%d %B %Y} or {bill.other_date:%d %B %Y}."
-        figures = {"date": str(bill.date), "other_date": str(bill.other_date)}
-        yield Finding(Code.AMBIGUOUS_DATE, message, figures)
-    if bill.looks_paid and not bill.paid_with:
-        yield Finding(Code.ALREADY_PAID, "The document shows that it has been paid. Say how.")
+def not_a_bill(books: Books) -> Finding:
+    kind = books.other_kind
+    looks = f" It reads as {'an' if kind[0] in 'aeiou' else 'a'} {kind}." if kind else ""
+    message = f"This is not an invoice, a credit note or a receipt.{looks}"
+    return Finding(Code.NOT_A_BILL, message, figures(kind=kind))
 
 
-def totals_mismatch(bill: BillContent) -> Iterator[Finding]:
+def totals_mismatch(bill: BillContent, books: Books) -> Iterator[Finding]:
     if bill.total is None:
         yield Finding(Code.TOTALS_MISMATCH, "No total was found.")
     elif not bill.adds_up:
-        message = f"The lines and tax come to {bill.gross:,}, but the total is {bill.total:,}."
-        figures = {"expected": str(bill.gross), "actual": str(bill.total)}
-        yield Finding(Code.TOTALS_MISMATCH, message, figures)
-
-
-def tax_mismatch(bill: BillContent) -> Iterator[Finding]:
-    taxes = [line.net * line.tax_rate / 100 for line in bill.lines if line.tax_rate is not None]
-    if bill.reverse_charge or not taxes or len(taxes) < len(bill.lines):
-        return
-    expected, actual = rounded(sum(taxes, ZERO), bill.currency), bill.tax or ZERO
-    if abs(expected - actual) > bill.leeway + smallest_unit(bill.currency):
-        message = f"At the printed rates the tax would be {expected:,}, but it is {actual:,}."
-        yield Finding(
-            Code.TAX_MISMATCH, message, {"expected": str(expected), "actual": str(actual)}
+        message = (
+            f"The lines and tax come to {money(bill.gross, bill.currency)}, "
+            f"but the total is {money(bill.total, bill.currency)}."
         )
+        yield Finding(
+            Code.TOTALS_MISMATCH, message, figures(expected=bill.gross, actual=bill.total)
+        )
+
+
+def tax_at_printed_rates(bill: BillContent) -> tuple[Decimal, Decimal] | None:
+    """The least and the most. Freight or a discount with no rate may bear any of the bill's."""
+    rates = {line.tax_rate for line in bill.lines if line.tax_rate is not None}
+    unrated = [line for line in bill.lines if line.tax_rate is None]
+    if bill.reverse_charge or not rates or not all(line.is_charge for line in unrated):
+        return None
+    known = sum((line.net * (line.tax_rate or 0) for line in bill.lines), ZERO)
+    least = known + sum(min(line.net * max(rates), ZERO) for line in unrated)
+    most = known + sum(max(line.net * max(rates), ZERO) for line in unrated)
+    return rounded(least / 100, bill.currency), rounded(most / 100, bill.currency)
+
+
+def tax_mismatch(bill: BillContent, books: Books) -> Iterator[Finding]:
+    if span := tax_at_printed_rates(bill):
+        actual = bill.tax or ZERO
+        expected = min(max(actual, span[0]), span[1])
+        if abs(expected - actual) > bill.leeway + smallest_unit(bill.currency):
+            message = (
+                f"At the printed rates the tax would be {money(expected, bill.currency)}, "
+                f"but it is {money(actual, bill.currency)}."
+            )
+            yield Finding(Code.TAX_MISMATCH, message, figures(expected=expected, actual=actual))
+
+
+def ambiguous_date(bill: BillContent, books: Books) -> Iterator[Finding]:
+    if bill.date and bill.other_date:
+        message = f"The date could be {day(bill.date)} or {day(bill.other_date)}."
+        facts = figures(date=bill.date, other_date=bill.other_date)
+        yield Finding(Code.AMBIGUOUS_DATE, message, facts)
+
+
+def locked_period(bill: BillContent, books: Books) -> Iterator[Finding]:
+    booked = bill.posting_date or bill.date
+    if booked and books.lock_date and booked <= books.lock_date:
+        message = (
+            f"It would be booked on {day(booked)}, but the books are locked to "
+            f"{day(books.lock_date)}. Choose a later posting date."
+        )
+        yield Finding(Code.LOCKED_PERIOD, message, figures(date=booked, lock_date=books.lock_date))

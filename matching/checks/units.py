@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 _MEASURES = {
@@ -77,23 +78,31 @@ class Unit(NamedTuple):
     measure: str = ""
     size: Decimal = Decimal(1)
 
-    @property
-    def is_stated(self) -> bool:
-        return bool(self.container or self.measure)
+
+# A unit that is not given, or not understood, may be whatever the other side's is.
+ANY = Unit()
+EACH = Unit("", "count")
 
 
-@lru_cache(maxsize=4096)
-def unit_of(unit: str, description: str = "") -> Unit:
-    """The description can give the size of a container, or stand in for a missing unit."""
+@lru_cache(maxsize=8192)
+def meanings(unit: str, description: str = "") -> tuple[Unit, ...]:
+    """What a line's quantity may count. "Each" of "Gloves, box of 100" may be a glove or a box."""
     word = unit.casefold().strip(" .").removeprefix("per ")
     if pack := _pack(word):
-        return pack
+        return (pack,)
     if word not in _MEASURE and word not in _CONTAINER:
         word = word.removesuffix("(s)").removesuffix("s")
+    packs = (described,) if (described := _pack(description.casefold())) else ()
     if word in _MEASURE:
-        return Unit("", *_MEASURE[word])
-    container, described = _CONTAINER.get(word, word), _pack(description.casefold())
-    return described if described and container in ("", described.container) else Unit(container)
+        stated = Unit("", *_MEASURE[word])
+        return (stated, *packs) if stated == EACH else (stated,)
+    if word in _CONTAINER:
+        return (
+            packs
+            if described and described.container == _CONTAINER[word]
+            else (Unit(_CONTAINER[word]),)
+        )
+    return (ANY, EACH, *packs)
 
 
 def _pack(text: str) -> Unit | None:
@@ -104,15 +113,17 @@ def _pack(text: str) -> Unit | None:
     return None
 
 
-def conversion(given: Unit, wanted: Unit) -> Decimal | None:
-    """How many of the wanted unit one of the given makes, or None if that cannot be known."""
-    if given.measure and given.measure == wanted.measure:
-        return given.size / wanted.size
-    if not given.is_stated or not wanted.is_stated:
-        return Decimal(1)
-    return Decimal(1) if given.container and given.container == wanted.container else None
+def conversions(given: tuple[Unit, ...], wanted: tuple[Unit, ...]) -> list[Decimal]:
+    """How many of the wanted unit one of the given may make, the likeliest first."""
+    found = []
+    for one, other in product(given, wanted):
+        if one.measure and one.measure == other.measure:
+            found.append(one.size / other.size)
+        elif ANY in (one, other) or (one.container and one.container == other.container):
+            found.append(Decimal(1))
+    return list(dict.fromkeys(found))
 
 
 def is_service(description: str, unit: str) -> bool:
     """Time and carriage are never delivered to a warehouse."""
-    return unit_of(unit).measure in _TIME or bool(CARRIAGE.fullmatch(description.strip()))
+    return meanings(unit)[0].measure in _TIME or bool(CARRIAGE.fullmatch(description.strip()))

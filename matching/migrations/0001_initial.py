@@ -494,7 +494,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("certain", models.BooleanField()),
+                ("revision", models.PositiveIntegerField()),
                 (
                     "bill",
                     models.ForeignKey(

@@ -9,7 +9,8 @@ class Twin(BusinessRecord):
 
     bill = models.ForeignKey(Bill, models.CASCADE, related_name="twins")
     original = models.ForeignKey(Bill, models.CASCADE, related_name="copies")
-    certain = models.BooleanField()
+    # The original's, at that time.
+    revision = models.PositiveIntegerField()
 
     def __str__(self) -> str:
         return f"{self.bill} as a copy of {self.original}"

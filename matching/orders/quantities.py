@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import DecimalField, Exists, F, OuterRef, QuerySet, Subquery, Sum, Value
+from django.db.models import DecimalField, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Coalesce
 
 from invoices.models import Bill
@@ -24,8 +24,8 @@ def with_quantities(lines: QuerySet[OrderLine], *, as_of: dt.date | None = None)
     return lines.annotate(received=_sum(receipts), billed=_sum(links) + F("billed_elsewhere"))
 
 
-def _sum(rows: QuerySet[Any]) -> Coalesce:
-    total = rows.filter(line=OuterRef("pk")).values("line").annotate(total=Sum("quantity"))
+def _sum(rows: QuerySet[Any], *, line: str = "pk") -> Coalesce:
+    total = rows.filter(line=OuterRef(line)).values("line").annotate(total=Sum("quantity"))
     return Coalesce(Subquery(total.values("total")), Value(ZERO), output_field=DecimalField())
 
 
@@ -39,6 +39,23 @@ def received_not_billed(business: Business, *, as_of: dt.date) -> QuerySet[Any]:
         .annotate(value=F("unbilled") * F("unit_price"))
     )
     return unbilled
+
+
+def billed_ahead_of(bill_id: int | OuterRef, *, line: str = "pk") -> Coalesce:
+    """What other bills have taken from the outer query's order line.
+
+    Approved bills come first, then waiting ones in the order they came in. A credit note gives
+    nothing back until it is published, because it may yet be rejected.
+    """
+    waits_ahead = Q(bill__state__in=Bill.UNSETTLED, bill__lt=bill_id, reserves=True)
+    is_ahead = ~Q(bill__state__in=Bill.UNSETTLED) | waits_ahead
+    counts = (Q(quantity__gt=0) & is_ahead) | Q(bill__state=Bill.State.PUBLISHED)
+    others = Q(bill__lt=bill_id) | Q(bill__gt=bill_id)
+    return _sum(OrderLink.objects.standing().filter(counts, others), line=line)
+
+
+def received() -> Coalesce:
+    return _sum(GoodsReceipt.objects.all())
 
 
 def links_of(bill: Bill) -> list[OrderLink]:

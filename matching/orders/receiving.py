@@ -7,10 +7,9 @@ from decimal import Decimal
 
 from django.db import transaction
 
-from invoices.bills import check_again
-from invoices.models import Bill
-from matching.models import GoodsReceipt, Order, OrderLine, OrderLink
-from tenants import audit, live
+from matching.models import GoodsReceipt, Order, OrderLine
+from matching.rechecking import orders_changed
+from tenants import audit
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
 from tenants.refusals import Refusal
@@ -61,7 +60,8 @@ def record_receipts(
     for order, words in by_order.items():
         audit.record("received goods on", order, by=by, after=words)
     if by_order:
-        _check_bills_again(business, None if is_first else list(by_order))
+        # A business's first receipt makes all of its matching three-way.
+        orders_changed(business, list(by_order), affects_all=is_first)
     return added + changed
 
 
@@ -73,13 +73,4 @@ def remove_receipt(receipt: GoodsReceipt, *, by: Member | None) -> None:
     before = {f"{line}, {receipt.date}": receipt.quantity}
     if GoodsReceipt.objects.filter(pk=receipt.pk).delete()[0]:
         audit.record("removed a receipt from", line.order, by=by, before=before)
-        _check_bills_again(receipt.business, [line.order])
-
-
-def _check_bills_again(business: Business, orders: Sequence[Order] | None) -> None:
-    """A business's first receipt makes all of its matching three-way, so it names no orders."""
-    links = OrderLink.objects.filter(business=business)
-    if orders is not None:
-        links = links.filter(line__order__in=orders)
-    check_again(Bill.objects.filter(pk__in=links.values("bill")))
-    live.announce("orders", business.pk)
+        orders_changed(receipt.business, [line.order])

@@ -9,16 +9,17 @@ from decimal import Decimal
 from django.db import transaction
 from django.db.models import Q
 
-from invoices.bills import MOST_LINES, check_again
+from invoices.bills import MOST_LINES
 from invoices.chart import Chart
 from invoices.content import LineContent
-from invoices.models import Bill, Supplier
+from invoices.models import Supplier
 from invoices.money import ZERO
 from invoices.names import number_key
 from matching.checks.units import is_service
 from matching.models import Order, OrderLine
 from matching.orders.quantities import mark_billed_in_full
-from tenants import audit, live
+from matching.rechecking import orders_changed
+from tenants import audit
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
 from tenants.refusals import Refusal
@@ -85,6 +86,7 @@ def save_orders(
     take_turn(business)
     _check(business, orders)
     saved, new_lines = Saved(), []
+    is_first = not Order.objects.filter(business=business).exists()
     for details, order in zip(orders, _on_file(business, orders), strict=True):
         if order is None:
             order = _filled(Order(business=business), details)
@@ -98,7 +100,7 @@ def save_orders(
     if touched := saved.added + saved.changed:
         begun = {line.order.pk for line in new_lines if line.billed_elsewhere}
         mark_billed_in_full(begun | {order.pk for order in saved.changed})
-        _check_bills_again(business, touched)
+        orders_changed(business, touched, affects_all=is_first)
     return saved
 
 
@@ -107,21 +109,7 @@ def set_closed(order: Order, *, closed: bool, by: Member | None) -> None:
     take_turn(order.business)
     if Order.objects.filter(pk=order.pk, closed=not closed).update(closed=closed):
         audit.record("closed order" if closed else "reopened order", order, by=by)
-        _check_bills_again(order.business, [order])
-
-
-def _check_bills_again(business: Business, orders: Sequence[Order]) -> None:
-    """Any bill that names an order might name one of these, or be the first to need one."""
-    suppliers = {order.supplier.merged_into_id or order.supplier_id for order in orders[:50]}
-    waiting = Bill.objects.filter(business=business).awaiting_verdict()
-    if len(orders) <= 50 and Order.objects.filter(business=business)[len(orders) :].exists():
-        waiting = waiting.filter(
-            Q(supplier__in=suppliers)
-            | Q(order_links__line__order__in=orders)
-            | (~Q(po_number="") & Q(order_links=None))
-        )
-    check_again(Bill.objects.filter(pk__in=waiting.values("pk")))
-    live.announce("orders", business.pk)
+        orders_changed(order.business, [order])
 
 
 def _check(business: Business, orders: Sequence[OrderDetails]) -> None:

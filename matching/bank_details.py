@@ -1,0 +1,129 @@
+"""The verbs by which bank details come to be trusted."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q
+
+from invoices.bills import check_again
+from invoices.models import Bill, Supplier
+from invoices.suppliers import family
+from matching.checks.banking import BankDetails
+from matching.models import BankAccount, BankCheck
+from tenants import audit, live
+from tenants.businesses import take_turn
+from tenants.models import Ability, Member, Role
+from tenants.refusals import Conflict, Refusal
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a bill's unconfirmed bank details have got."""
+
+    details: BankDetails
+    # Whoever typed them, uploaded the bill, or checked them first. Someone else must confirm.
+    first: Member | None
+    checks: list[BankCheck]
+    # Whether only one member may review this business's bills.
+    alone: bool
+
+    def waits_for_another(self, member: Member) -> bool:
+        return member == self.first and not self.alone
+
+
+def trusted(suppliers: list[Supplier]) -> tuple[BankDetails, ...]:
+    accounts = BankAccount.objects.filter(supplier__in=suppliers, retired=False)
+    return tuple(each.details for each in accounts)
+
+
+def unconfirmed(bill: Bill) -> bool:
+    details = BankDetails.of(bill)
+    return bool(
+        details and bill.supplier_id and not details.is_among(trusted(family(bill.supplier_id)))
+    )
+
+
+def standing(bill: Bill) -> Standing:
+    details = BankDetails.of(bill)
+    checks = BankCheck.objects.filter(bill=bill, supplier=bill.supplier_id, details=str(details))
+    said = list(checks.select_related("by__user").order_by("pk"))
+    members = Member.objects.filter(Q(role=Role.OWNER) | Q(assigned=bill.business_id))
+    able = {each for each in members.filter(user__is_active=True) if each.may(Ability.REVIEW)}
+    first = _brought_by(bill, details) or (said[0].by if said else None)
+    return Standing(details, first, said, alone=len(able) == 1)
+
+
+def _brought_by(bill: Bill, details: BankDetails) -> Member | None:
+    """A client who passes an invoice on has not vouched for it, so only a reviewer counts."""
+    sender = bill.document.sender if bill.document else None
+    person, was = sender, None
+    for revision in bill.revisions.select_related("author__user"):
+        if (now := BankDetails.of(revision.content())) == details and now != was:
+            person = revision.author or sender
+        was = now
+    return person if person and person.may(Ability.REVIEW) else None
+
+
+@transaction.atomic
+def confirm(*, bill: Bill, revision: int | None, by: Member, note: str) -> bool:
+    """One person's word for a bill's bank details. Returns whether they are now trusted."""
+    take_turn(bill.business)
+    bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
+    if not bill.supplier or not unconfirmed(bill):
+        raise Conflict("This bill has no bank details that need confirming.")
+    if not note.strip():
+        raise Refusal("Say how you checked the bank details.")
+    now = standing(bill)
+    if now.waits_for_another(by):
+        raise Refusal("Someone else must confirm these bank details.")
+    BankCheck.objects.create(
+        business=bill.business,
+        bill=bill,
+        supplier=bill.supplier,
+        details=str(now.details),
+        by=by,
+        note=note,
+    )
+    is_second = now.first not in (None, by)
+    if not is_second and not now.alone:
+        after = {"bank details": now.details}
+        audit.record("checked the bank details on", bill, by=by, after=after, note=note)
+        live.announce("bills", bill.business_id)
+        return False
+    basis = BankAccount.Basis.TWO_PEOPLE if is_second else BankAccount.Basis.ALONE
+    _trust(bill, basis, by, note)
+    check_again(Bill.objects.filter(supplier__in=family(bill.supplier_id)))
+    return True
+
+
+def adopt(bill: Bill, *, by: Member) -> None:
+    """A new supplier's first details are taken as its own when its first bill is approved."""
+    if BankDetails.of(bill):
+        _trust(bill, BankAccount.Basis.FIRST_BILL, by, "")
+
+
+def _trust(bill: Bill, basis: BankAccount.Basis, by: Member, note: str) -> None:
+    details = BankDetails.of(bill)
+    account = BankAccount.objects.create(
+        business=bill.business,
+        supplier=family(bill.supplier_id)[0],
+        iban=details.iban,
+        bank_code=details.code,
+        bank_account=details.account,
+        basis=basis,
+        bill=bill,
+        confirmed_by=by,
+    )
+    after = {"bank details": details, "basis": basis.label}
+    for subject in (account.supplier, bill):
+        audit.record("confirmed the bank details of", subject, by=by, after=after, note=note)
+
+
+@transaction.atomic
+def retire(account: BankAccount, *, by: Member | None, note: str = "") -> None:
+    """A bill that asks for payment there is blocked from now on."""
+    take_turn(account.business)
+    if BankAccount.objects.filter(pk=account.pk, retired=False).update(retired=True):
+        before = {"bank details": account}
+        audit.record("retired bank details of", account.supplier, by=by, before=before, note=note)
+        check_again(Bill.objects.filter(supplier__in=family(account.supplier_id)))

@@ -1,0 +1,161 @@
+"""Whether a bill is already in the books."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from invoices.content import BillContent
+from invoices.money import smallest_unit
+from invoices.names import digits_of, number_key, unsmudged
+from invoices.reading.values import Kind
+from matching.checks.books import Books, OtherBill
+from matching.checks.sentences import figures, money
+from matching.findings import Code, Finding
+
+# How long after an invoice its receipt, or its payment in a history file, may be dated.
+PAYMENT_DAYS = 60
+SAME_TIME_DAYS = 3
+NEXT_YEAR_DAYS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    other: OtherBill
+    same_number: bool
+    # The same but for a prefix, or for letters that a camera takes for digits.
+    same_digits: bool
+    # Edits from one number to the other, if both have one.
+    number_distance: int | None
+    same_amount: bool
+    # From the other bill's date to this one's, if both have one.
+    days: int | None
+    same_year: bool
+    # One is the receipt and the other the invoice.
+    mixed: bool
+    other_order: bool
+
+
+class Suspicion(NamedTuple):
+    other: OtherBill
+    certain: bool
+    why: str
+
+
+def compare(bill: BillContent, other: OtherBill) -> Comparison:
+    ours, theirs = number_key(bill.number), number_key(other.number)
+    dates = [each for each in (bill.date, bill.other_date) if each and other.date]
+    date = min(dates, key=lambda each: abs(each - (other.date or each)), default=None)
+    orders = digits_of(bill.po_number), digits_of(other.po_number)
+    return Comparison(
+        other=other,
+        same_number=ours == theirs != "",
+        same_digits=_same_digits(bill.number, other.number),
+        number_distance=OSA.distance(ours, theirs) if ours and theirs else None,
+        same_amount=same_amount(bill, other),
+        days=(date - other.date).days if date and other.date else None,
+        same_year=not date or not other.date or date.year == other.date.year,
+        mixed={bill.kind, other.kind} == {Kind.INVOICE, Kind.RECEIPT},
+        other_order=all(orders) and orders[0] != orders[1],
+    )
+
+
+def _same_digits(one: str, other: str) -> bool:
+    as_digits = {number_key(unsmudged(each)) for each in (one, other)}
+    keys = sorted(map(number_key, (one, other)), key=len)
+    bare = len(digits_of(keys[0])) >= 2 and keys[1].endswith(keys[0])
+    return bool(keys[0]) and (len(as_digits) == 1 or (bare and digits_of(one) == digits_of(other)))
+
+
+def same_amount(bill: BillContent, other: OtherBill) -> bool:
+    """A history file may hold either the net or the gross, and seldom says which."""
+    if bill.currency and other.currency and bill.currency != other.currency:
+        return False
+    pairs = [(bill.total, other.total)]
+    if other.was_imported or bill.total is None or other.total is None:
+        pairs += [(bill.net, other.net), (bill.lines_net, other.net), (bill.total, other.net)]
+    leeway = smallest_unit(bill.currency) if other.was_imported else 0
+    return any(ours and theirs and abs(ours - theirs) <= leeway for ours, theirs in pairs)
+
+
+def suspicions(bill: BillContent, books: Books) -> list[Suspicion]:
+    """The certain ones first."""
+    alike = [compare(bill, other) for other in books.lookalikes]
+    # A supplier that often bills one amount shows nothing by billing it again.
+    is_habit = sum(x.same_amount and x.other.same_supplier and x.days != 0 for x in alike) >= 2
+    found = []
+    for each in alike:
+        if each.other.same_file:
+            found.append(Suspicion(each.other, True, "the very same file"))
+        elif (bill.kind == Kind.CREDIT_NOTE) == (each.other.kind == Kind.CREDIT_NOTE) and (
+            verdict := _judge(each, bill, is_habit)
+        ):
+            found.append(Suspicion(each.other, *verdict))
+    return sorted(found, key=lambda each: (not each.certain, each.other.id))
+
+
+def _judge(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool, str] | None:
+    if not it.other.same_supplier:
+        if (it.same_number or it.same_digits) and it.same_amount and not it.days:
+            return False, "the same number, date and amount under another supplier's name"
+        return None
+    if it.same_number or (it.same_digits and it.same_amount):
+        return _by_number(it, bill)
+    return _by_amount(it, bill, is_habit) if it.same_amount and not it.other_order else None
+
+
+def _by_number(it: Comparison, bill: BillContent) -> tuple[bool, str] | None:
+    """Many suppliers start their numbers again each year, and tills each day."""
+    gap = abs(it.days or 0)
+    if not it.same_year and (gap >= NEXT_YEAR_DAYS or (not it.same_amount and gap > PAYMENT_DAYS)):
+        return None
+    if it.same_amount:
+        return True, "the same supplier, number and amount"
+    if bill.kind == it.other.kind == Kind.RECEIPT and gap:
+        return None
+    return it.same_year and gap < NEXT_YEAR_DAYS, "the same supplier and number, for another amount"
+
+
+def _by_amount(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool, str] | None:
+    if it.days is None:
+        return None if is_habit else (False, "the same supplier and amount")
+    if it.mixed and not it.other.was_imported:
+        lag = it.days if bill.kind == Kind.RECEIPT else -it.days
+        if -SAME_TIME_DAYS <= lag <= PAYMENT_DAYS:
+            is_prompt = lag <= SAME_TIME_DAYS and not is_habit
+            return is_prompt, "an invoice and a receipt from one supplier for the same amount"
+    if not it.days:
+        return False, "the same supplier, date and amount"
+    ours, theirs = sorted(map(number_key, (bill.number, it.other.number)), key=len)
+    if len(ours) >= 3 and theirs.startswith(ours) and abs(it.days) <= PAYMENT_DAYS:
+        return False, "the same supplier and amount, and nearly the same number"
+    if it.other.was_imported and 0 < -it.days <= PAYMENT_DAYS:
+        # Unless its reference is another of the supplier's own numbers, it may be the payment.
+        is_own_number = it.number_distance is not None and it.number_distance <= 2
+        return None if is_own_number else (False, "the same supplier and amount, booked later")
+    if abs(it.days) <= SAME_TIME_DAYS and not is_habit:
+        return False, "the same supplier and amount, within a few days"
+    return None
+
+
+def check_duplicates(found: list[Suspicion]) -> Iterator[Finding]:
+    """Names the first twin alone, so that a release outlasts the arrival of further copies."""
+    for other, certain, why in found[:1]:
+        amount = other.total if other.total is not None else other.net
+        worth = f", for {money(amount, other.currency)}" if amount is not None else ""
+        place = ", which was already in the books" if other.was_imported else ""
+        yield Finding(
+            Code.DUPLICATE if certain else Code.POSSIBLE_DUPLICATE,
+            f"This {'is' if certain else 'may be'} a copy of {other}{worth}{place}: {why}.",
+            figures(number=other.number, date=other.date, amount=amount),
+            bill_ids=(other.id,),
+        )
+
+
+def search_window(bill: BillContent) -> tuple[dt.date, dt.date]:
+    """Outside these dates, only a number or a file can make a bill a twin."""
+    dates = [each for each in (bill.date, bill.other_date) if each and 1 < each.year < 9999]
+    reach = dt.timedelta(2 * PAYMENT_DAYS)
+    return (min(dates) - reach, max(dates) + reach) if dates else (dt.date.min, dt.date.max)

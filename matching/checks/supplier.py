@@ -1,0 +1,155 @@
+"""Checks of a bill against what is known of its supplier."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+from statistics import median
+
+from stdnum import iban
+
+from invoices.content import BillContent
+from invoices.money import rounded
+from invoices.names import name_key, number_key, same_name, tax_key
+from invoices.reading.values import Kind
+from matching.checks.banking import BankDetails
+from matching.checks.books import Books, OtherBill, SparePayment
+from matching.checks.duplicates import PAYMENT_DAYS, SAME_TIME_DAYS
+from matching.checks.likeness import name_likeness
+from matching.checks.sentences import day, figures, money
+from matching.findings import Code, Finding
+
+# Days from one bill to the next, and how far they may stray.
+RHYTHMS = {
+    "week": (7, 1),
+    "fortnight": (14, 2),
+    "month": (30, 5),
+    "quarter": (91, 10),
+    "year": (365, 20),
+}
+STEADY = Decimal("0.25")
+FEWEST_TO_JUDGE = 3
+OUR_NAME = 75
+
+
+def has_other_tax_number(bill: BillContent, books: Books) -> bool:
+    printed = tax_key(bill.supplier_tax_number)
+    return bool(printed and books.tax_numbers and printed not in books.tax_numbers)
+
+
+def new_supplier(bill: BillContent, books: Books) -> Iterator[Finding]:
+    if bill.supplier_id and not has_other_tax_number(bill, books):
+        return
+    if bill.supplier_id:
+        message = (
+            f"Its tax number, {bill.supplier_tax_number}, is not the one on file for "
+            f"{books.supplier}, so it may be from another company. Approving it adds the number."
+        )
+    elif not bill.supplier_name:
+        message = "No supplier's name was found. Say who the bill is from."
+    elif same_name(bill.supplier_name, books.supplier):
+        message = f"Several suppliers are called {bill.supplier_name}. Say which this is."
+    else:
+        nearest = f" The nearest on file is {books.supplier}." if books.supplier else ""
+        message = f"{bill.supplier_name} is a new supplier. Approving this bill adds it.{nearest}"
+    yield Finding(Code.NEW_SUPPLIER, message, figures(on_file=books.supplier))
+
+
+def bank_details_changed(bill: BillContent, books: Books) -> Iterator[Finding]:
+    details = BankDetails.of(bill)
+    if not bill.supplier_id or details.is_among(books.bank_accounts):
+        return
+    known = "; ".join(map(str, books.bank_accounts[:3]))
+    on_file = f"has {known} on file" if known else "has no bank details on file"
+    is_sound = not details.iban or iban.is_valid(details.iban, check_country=False)
+    message = (
+        f"The bill asks for payment to {details}, and {books.supplier} {on_file}. "
+        f"{'' if is_sound else 'That IBAN has wrong check digits. '}"
+        "Confirm them with the supplier, using a phone number that you already have."
+    )
+    yield Finding(Code.BANK_DETAILS_CHANGED, message, figures(expected=known, actual=details))
+
+
+def past_amounts(bill: BillContent, books: Books) -> list[Decimal]:
+    return [each.net for each in books.history if each.net and each.currency == bill.currency]
+
+
+def unusual_amount(bill: BillContent, books: Books) -> Iterator[Finding]:
+    past = past_amounts(bill, books)
+    if len(past) < FEWEST_TO_JUDGE:
+        return
+    usual, most, net = rounded(median(past), bill.currency), max(past), bill.lines_net
+    if net > usual * books.limits.unusual_multiple and net > most * (1 + STEADY):
+        message = (
+            f"At {money(net, bill.currency)} before tax, it is far above this supplier's usual "
+            f"{money(usual, bill.currency)}. The most in its last {len(past)} bills was "
+            f"{money(most, bill.currency)}."
+        )
+        yield Finding(Code.UNUSUAL_AMOUNT, message, figures(usual=usual, most=most, actual=net))
+
+
+def series(bill: BillContent, books: Books) -> list[OtherBill]:
+    """The last few earlier bills of much the same amount, newest first."""
+    return [
+        each
+        for each in books.history
+        if bill.date and each.date and each.date < bill.date and each.currency == bill.currency
+        if each.net and abs(bill.lines_net - each.net) <= STEADY * each.net
+    ][:3]
+
+
+def gaps(bill: BillContent, earlier: list[OtherBill]) -> list[int]:
+    dates = [date for date in (bill.date, *(each.date for each in earlier)) if date]
+    return [(later - sooner).days for later, sooner in pairwise(dates)]
+
+
+def recurring_bill(bill: BillContent, books: Books) -> Finding | None:
+    earlier = series(bill, books)
+    apart = gaps(bill, earlier)
+    for period, (days, leeway) in RHYTHMS.items():
+        if len(apart) >= 2 and all(abs(gap - days) <= leeway for gap in apart):
+            last = earlier[0]
+            message = f"{books.supplier} bills about this much every {period}. The last was {last}."
+            facts = figures(period=period, last_amount=last.net)
+            return Finding(Code.RECURRING_BILL, message, facts, bill_ids=(last.id,))
+    return None
+
+
+def addressee_likeness(bill: BillContent, books: Books) -> float | None:
+    """To the business's name, or to one under which this supplier's bills have been accepted."""
+    if not bill.addressee:
+        return None
+    accepted = {name_key(each.addressee) for each in books.history if each.addressee}
+    is_ours = name_key(bill.addressee) in accepted
+    return 100 if is_ours else name_likeness(bill.addressee, books.business)
+
+
+def wrong_addressee(bill: BillContent, books: Books) -> Iterator[Finding]:
+    likeness = addressee_likeness(bill, books)
+    if likeness is not None and likeness < OUR_NAME:
+        message = f"It is addressed to {bill.addressee}, and not to {books.business}."
+        facts = figures(expected=books.business, actual=bill.addressee)
+        yield Finding(Code.WRONG_ADDRESSEE, message, facts)
+
+
+def settling_payment(bill: BillContent, books: Books) -> SparePayment | None:
+    number = number_key(bill.number)
+    for each in books.payments:
+        in_time = bill.date and -SAME_TIME_DAYS <= (each.date - bill.date).days <= PAYMENT_DAYS
+        quotes = len(number) >= 3 and number in number_key(each.reference)
+        if each.amount == bill.total and (in_time or quotes):
+            return each
+    return None
+
+
+def already_paid(bill: BillContent, books: Books) -> Iterator[Finding]:
+    if bill.paid_with or bill.kind == Kind.CREDIT_NOTE:
+        return
+    if payment := settling_payment(bill, books):
+        message = (
+            f"A payment of {money(payment.amount, bill.currency)} to this supplier on "
+            f"{day(payment.date)} seems to settle it. Say how it was paid, or it may be paid twice."
+        )
+        yield Finding(Code.ALREADY_PAID, message, figures(paid=payment.amount, date=payment.date))
+    elif bill.looks_paid:
+        message = "The document shows that it has been paid. Say how."
+        yield Finding(Code.ALREADY_PAID, message, figures(paid=bill.paid or bill.total))

@@ -1,0 +1,1 @@
+"""Names the main scenario of a bill from the checks' raw measurements."""

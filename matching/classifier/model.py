@@ -1,0 +1,51 @@
+"""The trained classifier. Only workers call this, because it loads XGBoost."""
+
+import gzip
+import hashlib
+import math
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from matching.classifier.measurements import NAMES, Measurements, as_row, in_words
+from matching.findings import GRAVEST_FIRST, Scenario
+
+if TYPE_CHECKING:
+    from xgboost import Booster
+
+PATH = Path(__file__).with_name("scenarios.ubj.gz")
+MOST_REASONS = 3
+
+
+@cache
+def _load() -> "tuple[Booster, str]":
+    from xgboost import Booster
+
+    packed = PATH.read_bytes()
+    booster = Booster({"nthread": 1}, model_file=bytearray(gzip.decompress(packed)))
+    return booster, hashlib.sha256(packed).hexdigest()[:12]
+
+
+def classify(measurements: Measurements) -> Scenario:
+    from xgboost import DMatrix
+
+    booster, version = _load()
+    row = as_row(measurements)
+    matrix = DMatrix(np.array([row]), feature_names=list(NAMES), nthread=1)
+    # What each measurement adds to each scenario's score, and last the score's starting point.
+    parts = booster.predict(matrix, pred_contribs=True, approx_contribs=True)[0]
+    scores = parts.sum(axis=1)
+    best = int(scores.argmax())
+    strongest = [
+        index
+        for index in np.argsort(-parts[best, :-1])
+        if parts[best, index] > 0.1 and not math.isnan(row[index])
+    ]
+    return Scenario(
+        code=GRAVEST_FIRST[best],
+        probability=round(float(1 / np.exp(scores - scores[best]).sum()), 4),
+        reasons=tuple(in_words(NAMES[index], row[index]) for index in strongest[:MOST_REASONS]),
+        model_version=version,
+    )
