@@ -7,7 +7,7 @@ BIN := .venv/bin
 FETCHED := $(CURDIR)/.tools/chromium
 WITH_CHROMIUM := PATH="$$PATH:$(FETCHED)" LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(FETCHED)/lib"
 
-.PHONY: run test test-browser lint setup chromium
+.PHONY: run test test-browser test-odoo test-simulation lint setup chromium
 
 run: setup
 	@exec $(BIN)/ledgerlane up $(ARGS)
@@ -17,6 +17,12 @@ test: setup chromium
 
 test-browser: setup chromium
 	@$(WITH_CHROMIUM) $(BIN)/pytest -m browser $(ARGS)
+
+test-odoo: setup chromium
+	@$(WITH_CHROMIUM) tests/odoo/with-odoo.sh $(BIN)/pytest -m odoo $(ARGS)
+
+test-simulation: setup
+	@$(BIN)/pytest -m simulation $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

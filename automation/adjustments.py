@@ -35,7 +35,8 @@ def _times(lines: Iterable[PostedLine], sign: int) -> list[PostedLine]:
 
 
 def _of(line: PostedLine, net: Decimal, tax: Decimal) -> PostedLine:
-    return replace(line, quantity=Decimal(1), unit_price=net + 0, net=net + 0, tax=tax + 0)
+    net, tax = net + 0, tax + 0  # Not -0.00.
+    return replace(line, quantity=Decimal(1), unit_price=net, net=net, tax=tax, order_lines=())
 
 
 def _netted(lines: Iterable[PostedLine]) -> list[PostedLine]:

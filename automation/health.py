@@ -44,7 +44,7 @@ def health(businesses: Iterable[Business]) -> dict[int, Health]:
         )
         .values_list("connection", "waiting", "failed", "differing")
     }
-    for each in connections.defer("secret", "access_token", "cursors"):
+    for each in connections.defer("secret", "cursors"):
         found[each.business_id] = _health(each, *counts.get(each.pk, ()))
     return found
 

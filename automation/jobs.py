@@ -1,21 +1,70 @@
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
+from django_scopes import scopes_disabled
 
-from automation.models import OutboxEntry
-from invoices import bills
+from automation import attending
+from automation.models import Connection, OutboxEntry
+from automation.publishing import outcomes
 from invoices.models import Bill
-from tenants import audit
-from tenants.jobs import Queue, job
+from tenants.businesses import take_turn
+from tenants.firms.current import each_firm
+from tenants.jobs import Later, Queue, job
 
 
 @job(Queue.LEDGER)
 @transaction.atomic
 def publish(entry_id: int) -> None:
-    """Puts an approved bill in the purchase register."""
-    entry = OutboxEntry.objects.get(pk=entry_id)
-    bill = Bill.objects.lock(entry.bill_id) if entry.bill_id else None
-    waiting = OutboxEntry.objects.filter(pk=entry_id, state=OutboxEntry.State.WAITING)
-    sent = waiting.update(state=OutboxEntry.State.SENT, sent_at=timezone.now())
-    if sent and bill and entry.kind == OutboxEntry.Kind.BILL:
-        bills.move(bill, Bill.State.PUBLISHED)
-        audit.record("published", bill, by=None, note="To the purchase register.")
+    """Ends the time for undoing: the entry goes into the register, or sets off for the ledger."""
+    entry = OutboxEntry.objects.select_related("business").get(pk=entry_id)
+    take_turn(entry.business)
+    entry.refresh_from_db(fields=["state"])
+    if entry.state != OutboxEntry.State.WAITING:
+        return
+    if connection := Connection.objects.current().first():
+        dispatch(entry, connection)
+        call_worker(connection)
+    else:
+        outcomes.registered(entry)
+
+
+def dispatch(entry: OutboxEntry, connection: Connection) -> None:
+    """Puts an entry in line. Call for a worker afterwards."""
+    outcomes.move(entry, Bill.State.PUBLISHING)
+    entry.store(
+        state=OutboxEntry.State.SENDING,
+        connection=connection,
+        due_at=timezone.now(),
+        # A vendor would answer the last round's key with the last round's refusal.
+        round=entry.round + (not entry.in_doubt_since),
+        attempts=0,
+        error="",
+        obstacle="",
+    )
+
+
+@transaction.atomic
+def call_worker(connection: Connection) -> None:
+    """Earlier calls lapse, so a connection has one job at work however much is waiting."""
+    Connection.objects.filter(pk=connection.pk).update(shift=F("shift") + 1)
+    connection.refresh_from_db(fields=["shift"])
+    attend.enqueue(connection.business, connection.pk, connection.shift)
+
+
+@job(Queue.LEDGER)
+def attend(connection_id: int, shift: int) -> None:
+    connection = Connection.objects.filter(pk=connection_id, shift=shift).first()
+    if connection and (due := attending.attend(connection)):
+        if due > timezone.now():
+            raise Later(due - timezone.now())
+        call_worker(connection)
+
+
+def call_for_syncs() -> None:
+    for _firm in each_firm():
+        with scopes_disabled():
+            due = Connection.objects.current().filter(
+                signed_out=False, sync_due_at__lte=timezone.now()
+            )
+            for connection in due.select_related("business"):
+                call_worker(connection)

@@ -14,6 +14,7 @@ from invoices import bills
 from invoices.models import Account, Bill, Payment
 from invoices.money import ZERO
 from tenants.businesses import take_turn
+from tenants.refusals import Conflict
 
 __all__ = ["Correction", "add", "add_payment", "correct", "plan_correction", "withdraw"]
 
@@ -29,9 +30,13 @@ def add(bill: Bill, posting: Posting, *, delay: timedelta = UNDO_WINDOW) -> Outb
 
 
 def withdraw(bill: Bill) -> None:
-    """Stops a locked bill that is still `approved` from being published."""
-    waiting = bill.outbox_entries.filter(state=OutboxEntry.State.WAITING)
-    waiting.update(state=OutboxEntry.State.WITHDRAWN)
+    """Takes back a locked bill that is still `approved`, or that failed to reach the ledger."""
+    entry = own_entry(bill)
+    if entry is None:
+        return
+    if entry.state != OutboxEntry.State.WAITING and not entry.can_go_back:
+        raise Conflict(f"This bill may be in {entry.connection} already. Retry it to find out.")
+    entry.store(state=OutboxEntry.State.WITHDRAWN)
 
 
 @transaction.atomic

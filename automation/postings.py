@@ -42,6 +42,18 @@ class PostedTracking:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class PostedOrderLine:
+    """What a line takes from a line of an order, in that line's unit."""
+
+    ledger_id: str
+    order: str
+    description: str
+    quantity: Decimal
+    unit_price: Decimal
+    billed_before: Decimal
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class PostedLine:
     """`net` includes any tax that is not reclaimed. Quantity times unit price rounds to it."""
 
@@ -53,6 +65,7 @@ class PostedLine:
     account: PostedAccount
     tax_code: PostedTaxCode | None
     tracking: tuple[PostedTracking, ...] = ()
+    order_lines: tuple[PostedOrderLine, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

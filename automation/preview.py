@@ -1,20 +1,25 @@
 """The posting that approving a bill would publish, and the steps that would take."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from automation import wording
-from automation.models import Connection, Link
+from automation.corrections import own_entry
+from automation.models import Connection
 from automation.postings import (
     Books,
     PostedAccount,
+    PostedOrderLine,
     PostedTaxCode,
     PostedTracking,
     Posting,
     posting_of,
 )
+from automation.publishing.translation import supplier_ref
 from invoices.chart import Chart, lock_date
 from invoices.content import BillContent
 from invoices.models import Bill, Supplier
+from matching.orders.quantities import links_of
 from tenants.models import Business
 
 
@@ -26,7 +31,46 @@ def preview(bill: Bill, content: BillContent | None = None) -> Posting:
         # A correction finds its own way round a locked period.
         books = replace(books, lock_date=None)
     known = Supplier.objects.filter(pk=content.supplier_id or 0).first()
-    return posting_of(content, supplier=known.name if known else content.supplier_name, books=books)
+    name = known.name if known else content.supplier_name
+    posting = posting_of(content, supplier=name, books=books)
+    entry = own_entry(bill) if bill.state == Bill.State.PUBLISHED else None
+    taken = _still_taken(entry.booked, posting) if entry else _taken(bill)
+    lines = (replace(x, order_lines=tuple(taken[at])) for at, x in enumerate(posting.lines, 1))
+    return replace(posting, lines=tuple(lines))
+
+
+def _taken(bill: Bill) -> dict[int, list[PostedOrderLine]]:
+    """What each line takes from a ledger's orders, by its position."""
+    taken = defaultdict(list)
+    for link in links_of(bill):
+        if link.line.ledger_id and link.quantity:
+            taken[link.position].append(
+                PostedOrderLine(
+                    ledger_id=link.line.ledger_id,
+                    order=link.line.order.number,
+                    description=link.line.description,
+                    quantity=abs(link.quantity),
+                    unit_price=link.line.unit_price,
+                    billed_before=link.billed_before,
+                )
+            )
+    return taken
+
+
+def _still_taken(was: Posting, now: Posting) -> dict[int, list[PostedOrderLine]]:
+    """A corrected line keeps its order lines while it keeps its wording."""
+    earlier = defaultdict(list)
+    for line in was.lines if was.supplier == now.supplier else ():
+        earlier[line.description].append(line)
+    taken = defaultdict(list)
+    for at, line in enumerate(now.lines, 1):
+        if earlier[line.description]:
+            old = earlier[line.description].pop(0)
+            taken[at] = [
+                replace(each, quantity=each.quantity * line.quantity / old.quantity)
+                for each in old.order_lines
+            ]
+    return taken
 
 
 def steps(bill: Bill, posting: Posting) -> list[str]:
@@ -34,13 +78,12 @@ def steps(bill: Bill, posting: Posting) -> list[str]:
     connection = Connection.objects.current().filter(business=bill.business_id).first()
     if connection is None:
         return wording.register_steps(posting)
-    linked = connection.links.filter(kind=Link.Kind.SUPPLIER, record_id=bill.supplier_id or 0)
     paid_from = posting.paid_with and connection.account_for(posting.paid_with)
     return wording.ledger_steps(
         posting,
         connection.ledger,
         as_draft=connection.as_drafts,
-        new_supplier=not linked.exists(),
+        new_supplier=not (bill.supplier and supplier_ref(connection, bill.supplier)),
         paid_from=str(paid_from or ""),
         original=bill.document.name if bill.document else "",
     )

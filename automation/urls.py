@@ -1,9 +1,20 @@
 from django.urls import include, path, re_path
 
 from automation.exports.batches import Format
-from automation.views import register
+from automation.views import connecting, ledger, register
 
 in_business = [
+    path("ledger/", ledger.ledger, name="ledger"),
+    path("ledger/odoo/", connecting.by_key, name="ledger-odoo"),
+    path("ledger/consent/<slug:kind>/", connecting.ask_consent, name="ledger-consent"),
+    path("ledger/company/", connecting.choose_company, name="ledger-company"),
+    path("ledger/disconnect/", connecting.disconnect, name="ledger-disconnect"),
+    path("ledger/sync/", ledger.sync, name="ledger-sync"),
+    path("ledger/retry/", ledger.retry_all, name="ledger-retry"),
+    path("ledger/settings/", ledger.configure, name="ledger-settings"),
+    path("ledger/map/<slug:kind>/", ledger.map_records, name="ledger-map"),
+    path("ledger/register/", ledger.send_register, name="ledger-register"),
+    path("ledger/outbox/<int:pk>/", ledger.remedy, name="outbox-entry"),
     path("register/", register.register, name="register"),
     path("exports/", register.export, name="export"),
     re_path(
@@ -13,4 +24,7 @@ in_business = [
     ),
 ]
 
-urlpatterns = [path("b/<slug:business>/", include(in_business))]
+urlpatterns = [
+    path("b/<slug:business>/", include(in_business)),
+    path("ledgers/consented/", connecting.consented, name="ledger-consented"),
+]

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from automation.ledgers.kinds import LedgerKind
 from automation.postings import Posting
+from invoices.money import rounded
 from invoices.reading.values import Kind
 
 
@@ -14,7 +15,7 @@ def day(date: dt.date | None) -> str:
 
 
 def amount(value: Decimal, currency: str) -> str:
-    return f"{value:,f} {currency}"
+    return f"{rounded(value, currency) + 0:,f} {currency}"
 
 
 def described(posting: Posting) -> str:
@@ -78,3 +79,9 @@ def _entering(
     else:
         verb = "Save a draft" if as_draft else "Post a"
         yield f"{verb} {noun(posting)} {described(posting)}."
+    if len(posting.number) > ledger.number_length:
+        yield f"Shorten its number to {posting.number[-ledger.number_length :]}, which fits."
+    for each in (each for line in posting.lines for each in line.order_lines):
+        if ledger.links_order_lines:
+            quantity = each.quantity.normalize()
+            yield f"Link {quantity:,f} of {each.description} to order {each.order}."

@@ -24,6 +24,26 @@ LEDGERLANE_URL = env.str("LEDGERLANE_URL", "http://localhost:8000")
 REDIS_URL = env.str("REDIS_URL", "redis://localhost")
 # Private or loopback networks that a firm's ledger, mailbox or model may be on.
 ALLOWED_NETWORKS = env.list("LEDGERLANE_ALLOWED_NETWORKS", default=[])
+# Ledgerlane as the operator registered it with each vendor. Without a client id, none is offered.
+LEDGER_APPS = {
+    "xero": {
+        "client_id": env.str("XERO_CLIENT_ID", ""),
+        "client_secret": env.str("XERO_CLIENT_SECRET", ""),
+        "scope": "offline_access accounting.settings.read accounting.contacts accounting.invoices "
+        "accounting.payments accounting.banktransactions accounting.attachments",
+        "authorize_url": "https://login.xero.com/identity/connect/authorize",
+        "token_url": "https://identity.xero.com/connect/token",
+        "api_url": "https://api.xero.com",
+    },
+    "quickbooks": {
+        "client_id": env.str("QUICKBOOKS_CLIENT_ID", ""),
+        "client_secret": env.str("QUICKBOOKS_CLIENT_SECRET", ""),
+        "scope": "com.intuit.quickbooks.accounting",
+        "authorize_url": "https://appcenter.intuit.com/connect/oauth2",
+        "token_url": "https://oauth.platform.intuit.com/oauth2/v1/tokens/bearer",
+        "api_url": env.str("QUICKBOOKS_API_URL", "https://quickbooks.api.intuit.com"),
+    },
+}
 
 # Apps
 

@@ -1,38 +1,44 @@
 """The ledgers that a business can connect, and how they differ."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 
 @dataclass(frozen=True, kw_only=True)
 class LedgerKind:
     title: str
-    # The dotted path of a function from a Connection to a context manager that gives a Ledger.
-    opener: str
+    # The module whose `opened(connection)` is a context manager that gives a Ledger.
+    module: str
     # What it calls a document that is already paid.
     spending: str
     has_drafts: bool = True
     links_order_lines: bool = True
+    number_length: int = 255
     # False where the vendor's terms bar training a model on what its API returns.
     may_teach: bool = True
+    sync_every: timedelta = timedelta(minutes=15)
 
 
 KINDS = {
     "odoo": LedgerKind(
         title="Odoo",
-        opener="automation.ledgers.odoo.ledger.opened",
+        module="automation.ledgers.odoo.ledger",
         spending="a bill with its payment",
     ),
     "xero": LedgerKind(
         title="Xero",
-        opener="automation.ledgers.xero.ledger.opened",
+        module="automation.ledgers.xero.ledger",
         spending="a spend money transaction",
         links_order_lines=False,
         may_teach=False,
+        # A round is about a dozen calls, and an organisation may be allowed only 1,000 a day.
+        sync_every=timedelta(hours=1),
     ),
     "quickbooks": LedgerKind(
         title="QuickBooks",
-        opener="automation.ledgers.quickbooks.ledger.opened",
+        module="automation.ledgers.quickbooks.ledger",
         spending="an expense",
         has_drafts=False,
+        number_length=21,
     ),
 }

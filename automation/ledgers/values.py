@@ -2,10 +2,12 @@
 
 import datetime as dt
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from pathlib import PurePath
 
 from invoices.money import ZERO
 
@@ -133,7 +135,18 @@ class LedgerPayment:
     currency: str = ""
     amount: Decimal = ZERO
     paid_from: Ref = ""
+    bills_currency: str = ""
     settles: Mapping[Ref, Decimal] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LedgerReceipt:
+    """Goods that arrived for one line of an order. A return has a negative quantity."""
+
+    ref: Ref
+    number: str
+    date: dt.date
+    quantity: Decimal
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -147,8 +160,9 @@ class LedgerOrderLine:
     account: Ref = ""
     tax_code: Ref = ""
     billed: Decimal = ZERO
-    # None from a ledger that keeps no goods receipts, and for a line that needs none.
-    received: Decimal | None = None
+    # Whether it is billed only once it has arrived. None from a ledger without goods receipts.
+    needs_receipt: bool | None = None
+    receipts: tuple[LedgerReceipt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -156,21 +170,11 @@ class LedgerOrder:
     ref: Ref
     number: str
     supplier: Ref
+    supplier_name: str
     date: dt.date
     currency: str
     closed: bool
     lines: tuple[LedgerOrderLine, ...]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class LedgerReceipt:
-    """Goods that arrived for one line of an order. A return has a negative quantity."""
-
-    ref: Ref
-    order_line: Ref
-    number: str
-    date: dt.date
-    quantity: Decimal
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,3 +182,9 @@ class Original:
     name: str
     media_type: str
     data: bytes
+
+    @property
+    def distinct_name(self) -> str:
+        """In characters that any ledger takes, and unlike that of a file already attached."""
+        path = PurePath(re.sub(r"[^\w.-]+", "-", self.name, flags=re.ASCII))
+        return f"{path.stem[-80:]}-{zlib.crc32(self.data):08x}{path.suffix[:10]}"

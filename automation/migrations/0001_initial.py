@@ -19,63 +19,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Connection",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=20)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("choosing", "Waiting for a choice of company"),
-                            ("importing", "Bringing in the books"),
-                            ("connected", "Connected"),
-                            ("ended", "Disconnected"),
-                        ],
-                        default="choosing",
-                        max_length=10,
-                    ),
-                ),
-                ("company", models.CharField(blank=True, max_length=100)),
-                ("company_name", models.TextField(blank=True)),
-                ("companies", models.JSONField(default=dict, editable=False)),
-                ("address", models.URLField(blank=True)),
-                ("database", models.CharField(blank=True, max_length=100)),
-                ("login", models.CharField(blank=True, max_length=200)),
-                ("secret", tenants.secrets.EncryptedTextField(blank=True)),
-                ("access_token", tenants.secrets.EncryptedTextField(blank=True)),
-                ("token_expires_at", models.DateTimeField(editable=False, null=True)),
-                ("as_drafts", models.BooleanField(default=False, verbose_name="publish as drafts")),
-                ("accounts", models.JSONField(default=dict, editable=False)),
-                ("cursors", models.JSONField(default=dict, editable=False)),
-                ("unread_feeds", models.JSONField(default=list, editable=False)),
-                (
-                    "sync_due_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
-                ),
-                ("synced_at", models.DateTimeField(editable=False, null=True)),
-                ("sync_problem", models.TextField(blank=True, editable=False)),
-                ("problem", models.TextField(blank=True, editable=False)),
-                ("paused_until", models.DateTimeField(editable=False, null=True)),
-                ("failures", models.PositiveIntegerField(default=0, editable=False)),
-                ("signed_out", models.BooleanField(default=False, editable=False)),
-                ("shift", models.PositiveBigIntegerField(default=0, editable=False)),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="ExportBatch",
             fields=[
                 (
@@ -109,6 +52,92 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Grant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=20)),
+                ("holder", models.CharField(max_length=100)),
+                ("access_token", tenants.secrets.EncryptedTextField()),
+                ("refresh_token", tenants.secrets.EncryptedTextField()),
+                ("expires_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("kind", "holder"), name="one_grant")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=20)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("choosing", "Waiting for a choice of company"),
+                            ("importing", "Bringing in the books"),
+                            ("connected", "Connected"),
+                            ("ended", "Disconnected"),
+                        ],
+                        default="choosing",
+                        max_length=10,
+                    ),
+                ),
+                ("company", models.CharField(blank=True, max_length=100)),
+                ("company_name", models.TextField(blank=True)),
+                ("companies", models.JSONField(default=dict, editable=False)),
+                ("address", models.URLField(blank=True)),
+                ("database", models.CharField(blank=True, max_length=100)),
+                ("login", models.CharField(blank=True, max_length=200)),
+                ("secret", tenants.secrets.EncryptedTextField(blank=True)),
+                ("as_drafts", models.BooleanField(default=False, verbose_name="publish as drafts")),
+                ("accounts", models.JSONField(default=dict, editable=False)),
+                ("cursors", models.JSONField(default=dict, editable=False)),
+                ("unread_feeds", models.JSONField(default=list, editable=False)),
+                (
+                    "sync_due_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("synced_at", models.DateTimeField(editable=False, null=True)),
+                ("sync_problem", models.TextField(blank=True, editable=False)),
+                ("problem", models.TextField(blank=True, editable=False)),
+                ("paused_until", models.DateTimeField(editable=False, null=True)),
+                ("failures", models.PositiveIntegerField(default=0, editable=False)),
+                ("signed_out", models.BooleanField(default=False, editable=False)),
+                ("shift", models.PositiveBigIntegerField(default=0, editable=False)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "grant",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="automation.grant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Link",
             fields=[
                 (
@@ -126,9 +155,6 @@ class Migration(migrations.Migration):
                             ("tracking", "Tracking"),
                             ("supplier", "Supplier"),
                             ("bill", "Bill"),
-                            ("order", "Order"),
-                            ("order_line", "Order Line"),
-                            ("receipt", "Receipt"),
                         ],
                         max_length=10,
                     ),
@@ -278,14 +304,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddConstraint(
-            model_name="connection",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state__in", ["importing", "connected"])),
-                fields=("business",),
-                name="one_ledger",
-            ),
-        ),
-        migrations.AddConstraint(
             model_name="exportbatch",
             constraint=models.UniqueConstraint(fields=("business", "number"), name="batch_number"),
         ),
@@ -301,6 +319,14 @@ class Migration(migrations.Migration):
                     table="automation_exportbatch",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["importing", "connected"])),
+                fields=("business",),
+                name="one_ledger",
             ),
         ),
         migrations.AddConstraint(

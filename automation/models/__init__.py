@@ -1,4 +1,13 @@
-from automation.models.connections import Connection, Link, Purpose
-from automation.models.outbox import ExportBatch, OutboxEntry
+from automation.models.connections import Connection, Grant, Link, Purpose
+from automation.models.outbox import ExportBatch, Obstacle, OutboxEntry, Remedy
 
-__all__ = ["Connection", "ExportBatch", "Link", "OutboxEntry", "Purpose"]
+__all__ = [
+    "Connection",
+    "ExportBatch",
+    "Grant",
+    "Link",
+    "Obstacle",
+    "OutboxEntry",
+    "Purpose",
+    "Remedy",
+]

@@ -33,6 +33,23 @@ class Purpose(models.TextChoices):
     EXCHANGE = "exchange", "Exchange differences"
 
 
+class Grant(models.Model):
+    """OAuth tokens. Xero keeps one set for a person, however many businesses they connect."""
+
+    kind = models.CharField(max_length=20)
+    # The vendor's id for whoever, or whatever, the tokens belong to.
+    holder = models.CharField(max_length=100)
+    access_token = EncryptedTextField()
+    refresh_token = EncryptedTextField()
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "holder"], name="one_grant")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} grant"
+
+
 class ConnectionQuerySet(models.QuerySet["Connection"]):
     def current(self) -> "ConnectionQuerySet":
         return self.filter(state__in=Connection.CURRENT)
@@ -63,10 +80,9 @@ class Connection(SharedRecord):
     address = models.URLField(blank=True)
     database = models.CharField(max_length=100, blank=True)
     login = models.CharField(max_length=200, blank=True)
-    # An API key, a password or a refresh token.
+    # A sign-in is this key or password, or else a grant.
     secret = EncryptedTextField(blank=True)
-    access_token = EncryptedTextField(blank=True)
-    token_expires_at = models.DateTimeField(null=True, editable=False)
+    grant = models.ForeignKey(Grant, models.SET_NULL, null=True, editable=False, related_name="+")
 
     as_drafts = models.BooleanField("publish as drafts", default=False)
     # An account's id for each `Purpose`.
@@ -108,6 +124,13 @@ class Connection(SharedRecord):
     def ledger(self) -> LedgerKind:
         return KINDS[self.kind]
 
+    def ledger_id(self, ref: str) -> str:
+        """A ref as orders and payments keep it, distinct from any earlier ledger's."""
+        return f"{self.pk}:{ref}"
+
+    def ref_in(self, ledger_id: str) -> str:
+        return ledger_id.partition(":")[2] if ledger_id.startswith(self.ledger_id("")) else ""
+
     def account_for(self, purpose: str) -> Account | None:
         return Account.objects.filter(pk=self.accounts.get(purpose), archived=False).first()
 
@@ -121,9 +144,6 @@ class Link(BusinessRecord):
         TRACKING = "tracking"
         SUPPLIER = "supplier"
         BILL = "bill"
-        ORDER = "order"
-        ORDER_LINE = "order_line"
-        RECEIPT = "receipt"
 
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="links", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind)

@@ -1,4 +1,5 @@
 import secrets
+from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar
 
@@ -20,6 +21,28 @@ LEDGER_BILL_JSON = TypeAdapter(LedgerBill)
 
 def new_marker() -> str:
     return f"LL-{secrets.token_hex(8)}"
+
+
+class Remedy(models.TextChoices):
+    """What a reviewer can do about an entry."""
+
+    SAME = "same", "It is the same: attach to it"
+    RETRY = "retry", "Retry"
+    ANYWAY = "anyway", "Send it anyway"
+    ADJUST = "adjust", "Post an adjustment instead"
+    DISCARD = "discard", "Keep the ledger's version"
+    REGISTER = "register", "Put it in the register instead"
+    ACCEPT = "accept", "Accept the difference"
+
+
+class Obstacle(StrEnum):
+    """Why an entry failed, where that offers a remedy of its own."""
+
+    TWIN = "twin"
+    ORDER = "order"
+    EDITED = "edited"
+    SETTLED = "settled"
+    UNMAPPED = "unmapped"
 
 
 class ExportBatch(AppendOnly, BusinessRecord):
@@ -106,7 +129,7 @@ class OutboxEntry(SharedRecord):
     round = models.PositiveIntegerField(default=0)
     attempts = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
-    # The obstacle that a person may overrule, and those that they have.
+    # An `Obstacle`, perhaps with a space and a ref, and those that a person has overruled.
     obstacle = models.CharField(max_length=220, blank=True)
     overruled = ArrayField(models.CharField(max_length=220), default=list)
     # What the ledger last showed, and where that differed from what was approved.
@@ -158,3 +181,26 @@ class OutboxEntry(SharedRecord):
     @property
     def may_be_in_ledger(self) -> bool:
         return bool(self.ref or self.in_doubt_since)
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        if self.state == self.State.SENT:
+            return [Remedy.ACCEPT] if self.differences and not self.differences_accepted else []
+        obstacle, untouched = self.obstacle.partition(" ")[0], not self.may_be_in_ledger
+        amends = self.kind == self.Kind.AMENDMENT
+        offered = {
+            Remedy.SAME: obstacle == Obstacle.TWIN,
+            Remedy.RETRY: obstacle != Obstacle.EDITED,
+            Remedy.ANYWAY: obstacle in (Obstacle.TWIN, Obstacle.ORDER, Obstacle.EDITED),
+            Remedy.ADJUST: obstacle == Obstacle.SETTLED,
+            Remedy.DISCARD: amends and untouched,
+            Remedy.REGISTER: not amends and untouched and self.kind != self.Kind.BILL,
+        }
+        failed = self.state == self.State.FAILED
+        return [remedy for remedy, applies in offered.items() if applies and failed]
+
+    @property
+    def can_go_back(self) -> bool:
+        """To a reviewer, to be edited."""
+        failed = (self.kind, self.state) == (self.Kind.BILL, self.State.FAILED)
+        return failed and not self.may_be_in_ledger

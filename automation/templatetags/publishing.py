@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from automation.models import OutboxEntry
+from automation.remedies import adjustment_instead
 from invoices.models import Bill
 
 register = template.Library()
@@ -19,3 +20,9 @@ def publishing(context: template.RequestContext, bill: Bill) -> dict[str, Any]:
         "bill": bill,
         "entries": entries.select_related("connection", "batch").order_by("pk"),
     }
+
+
+@register.filter
+def adjustment_steps(amendment: OutboxEntry) -> list[str]:
+    plan = adjustment_instead(amendment)
+    return plan.steps if plan else []

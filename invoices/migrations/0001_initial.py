@@ -186,6 +186,7 @@ class Migration(migrations.Migration):
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("as_read", models.JSONField(null=True)),
                 ("disputed", models.BooleanField(default=False)),
+                ("may_teach", models.BooleanField(default=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "kind",

@@ -96,6 +96,8 @@ class Bill(BusinessRecord):
     as_read = models.JSONField(null=True)
     # Held back from approval and from payment, with a note that says why.
     disputed = models.BooleanField(default=False)
+    # False where the terms of the ledger that it came from bar training a model on it.
+    may_teach = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     kind = models.CharField(max_length=12, choices=KINDS, default=Kind.INVOICE.value)

@@ -12,8 +12,8 @@ from automation.exports.batches import export
 from automation.health import health
 from automation.models import OutboxEntry
 from automation.preview import preview, steps
-from invoices.models import Account, Allocation, LockDate, Payment
-from tests.automation.making import corrected, recoded
+from invoices.models import Account, LockDate
+from tests.automation.making import a_payment, corrected, recoded
 from tests.making import a_bill, published, run_jobs
 
 
@@ -32,18 +32,6 @@ def register():
         )
         for each in entries
     ]
-
-
-def a_payment(bill, amount):
-    payment = Payment.objects.create(
-        business=bill.business,
-        date=bill.date,
-        amount=amount,
-        currency="GBP",
-        supplier=bill.supplier,
-    )
-    Allocation.objects.create(business=bill.business, payment=payment, bill=bill, amount=bill.total)
-    return payment
 
 
 def test_with_no_ledger_the_steps_the_panel_and_the_health_name_the_register(bill, owner):
@@ -72,7 +60,7 @@ def test_otherwise_only_the_difference_is_posted_in_an_open_period(bill, busines
     if why == "exported":
         export(business=business, by=owner)
     elif why == "paid":
-        a_payment(bill, bill.total)
+        a_payment(bill.total, bill)
     else:
         LockDate.objects.create(business=business, date=today)
 
@@ -108,7 +96,7 @@ def test_a_bill_that_changes_supplier_is_reversed_and_booked_again(bill, busines
 
 
 def test_with_no_ledger_a_payment_and_its_fee_are_listed_once_as_still_to_post(bill, web):
-    payment = a_payment(bill, bill.total + 2)
+    payment = a_payment(bill.total + 2, bill)
     for _ in range(2):
         outbox.add_payment(payment, account=Account.objects.get(code="310"), fee=Decimal(2))
     run_jobs()

@@ -1,0 +1,107 @@
+"""A bill as the values that Odoo takes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from automation.ledgers.http import Json, number
+from automation.ledgers.interface import Declined
+from automation.ledgers.odoo import orders
+from automation.ledgers.odoo.rpc import JSON_2, Rpc, spec
+from automation.ledgers.values import LedgerBill, LedgerLine, Ref
+from invoices.money import rounded, smallest_unit
+
+CREATE, UPDATE, SET = 0, 1, 6
+
+
+def currency_id(rpc: Rpc, code: str) -> int:
+    found = rpc.call("res.currency", "search", domain=[["name", "=", code], ["active", "=", True]])
+    if not found:
+        raise Declined(f"{code} is not an active currency in Odoo. Turn it on there, and retry.")
+    return int(found[0])
+
+
+def move_values(rpc: Rpc, bill: LedgerBill) -> dict[str, Json]:
+    rows = orders.rows_for(rpc, bill)
+    taxes = [["id", "in", [int(line.tax_code) for line in bill.lines if line.tax_code]]]
+    found = rpc.find("account.tax", taxes, spec("price_include")) if bill.tax else []
+    inclusive = {str(each["id"]) for each in found if each["price_include"]}
+    lines = [
+        [CREATE, 0, values]
+        for line in bill.lines
+        for values in _line_values(
+            rpc, bill, line, rows.get(line.order_line), line.tax_code in inclusive
+        )
+    ]
+    values: dict[str, Json] = {
+        "partner_id": int(bill.supplier),
+        "ref": bill.number or False,
+        "invoice_date": bill.date,
+        "date": bill.posting_date,
+        # The supplier's usual terms would replace the due date.
+        "invoice_payment_term_id": False,
+        "invoice_date_due": bill.due_date,
+        "currency_id": currency_id(rpc, bill.currency),
+        "invoice_origin": ", ".join(sorted({x["order_id"]["name"] for x in rows.values()}))
+        or False,
+        "invoice_line_ids": lines,
+    }
+    if bill.exchange_rate and rpc.has("account.move", "invoice_currency_rate"):
+        values["invoice_currency_rate"] = 1 / bill.exchange_rate
+    return values
+
+
+def _line_values(
+    rpc: Rpc, bill: LedgerBill, line: LedgerLine, order: Json, inclusive: bool
+) -> Iterator[dict[str, Json]]:
+    """Odoo keeps two places of a quantity and, before 19, of a price. The rest gets a line."""
+    amount = line.net + line.tax if inclusive else line.net
+    quantity = round(line.quantity, 2)
+    price = amount / line.quantity if inclusive else line.unit_price
+    if rpc.version < JSON_2:
+        price = round(price, 2)
+    values = _coding(line) | {"name": line.description, "quantity": quantity, "price_unit": price}
+    if order:
+        values["purchase_line_id"] = order["id"]
+        values["product_id"] = (order["product_id"] or {}).get("id", False)
+        values["product_uom_id"] = (order[orders.uom_field(rpc)] or {}).get("id", False)
+    yield values
+    if rest := amount - rounded(quantity * price, bill.currency):
+        name = f"Rounding of {line.quantity:f} at {line.unit_price:f}"
+        yield _coding(line) | {"name": name, "quantity": 1, "price_unit": rest}
+
+
+def _coding(line: LedgerLine) -> dict[str, Json]:
+    return {
+        "account_id": int(line.account),
+        "tax_ids": [[SET, 0, [int(line.tax_code)] if line.tax_code else []]],
+        "analytic_distribution": {",".join(line.tracking): 100} if line.tracking else False,
+    }
+
+
+def net_pennies(move: Json, bill: LedgerBill) -> list[Json]:
+    """Odoo can round the sum of the lines where the supplier rounded each."""
+    short = bill.total - bill.tax - rounded(number(move["amount_untaxed"]), bill.currency)
+    if not short or abs(short) > smallest_unit(bill.currency) * len(bill.lines):
+        return []
+    values = _coding(max(bill.lines, key=lambda line: abs(line.net))) | {"tax_ids": [[SET, 0, []]]}
+    return [[CREATE, 0, values | {"name": "Rounding", "quantity": 1, "price_unit": short}]]
+
+
+def tax_pennies(move: Json, bill: LedgerBill) -> list[Json]:
+    """Odoo works the tax out for itself, but the supplier's figure is the one to book."""
+    sign = -1 if bill.is_credit else 1
+    wanted: dict[Ref, Decimal] = defaultdict(Decimal)
+    for line in bill.lines:
+        wanted[line.tax_code] += sign * line.tax
+    changes = []
+    for code, tax in wanted.items():
+        rows = [
+            x
+            for x in move["line_ids"]
+            if x["tax_line_id"] and code == str(x["group_tax_id"] or x["tax_line_id"])
+        ]
+        amounts = [rounded(number(row["amount_currency"]), bill.currency) for row in rows]
+        if rows and (short := tax - sum(amounts)):
+            changes.append([UPDATE, rows[0]["id"], {"amount_currency": amounts[0] + short}])
+    return changes

@@ -1,0 +1,1 @@
+"""QuickBooks Online, by its Accounting API."""

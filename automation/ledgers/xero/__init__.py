@@ -1,0 +1,1 @@
+"""Xero, by its Accounting API."""

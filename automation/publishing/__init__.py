@@ -1,0 +1,1 @@
+"""Getting outbox entries into a connected ledger, once each."""

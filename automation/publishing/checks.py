@@ -1,0 +1,146 @@
+"""What to look for before a bill is sent, and after."""
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from automation.ledgers.interface import BANK_DELAY, Survey
+from automation.ledgers.values import LedgerBill, Ref, Status
+from automation.wording import amount, day
+from invoices.money import ZERO
+from invoices.names import name_key, number_key
+
+# A value's name, what was approved, and what the ledger shows.
+Difference = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Ordered:
+    """An order line, as it was known when the bill was approved."""
+
+    label: str
+    billed_before: Decimal
+
+
+def itself(bill: LedgerBill, survey: Survey) -> LedgerBill | None:
+    return next((each for each in _live(survey) if each.marker == bill.marker), None)
+
+
+def twins(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
+    """Those that someone else entered, and that look like this same bill."""
+    return [
+        each
+        for each in _live(survey)
+        if not each.marker
+        and (each.supplier, each.is_credit) == (bill.supplier, bill.is_credit)
+        and _same_paper(bill, each)
+    ]
+
+
+def _same_paper(bill: LedgerBill, other: LedgerBill) -> bool:
+    ours, theirs = number_key(bill.number), number_key(other.number)
+    if ours and theirs:
+        # Suppliers start their numbers again each year.
+        return ours == theirs and abs(bill.posting_date - other.posting_date) < dt.timedelta(300)
+    return bill.total == other.total and bill.date in (other.date, other.posting_date)
+
+
+def held_spending(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
+    """Spending in the ledger that this receipt is for, the nearest in date first."""
+
+    def distance(other: LedgerBill) -> dt.timedelta:
+        return abs(other.posting_date - bill.posting_date)
+
+    fitting = [
+        each
+        for each in _live(survey)
+        if bill.paid_from
+        and each.paid_from
+        and not each.marker
+        and (each.total, each.currency, each.is_credit)
+        == (bill.total, bill.currency, bill.is_credit)
+        and distance(each) <= BANK_DELAY
+        and _names_supplier(each, bill)
+    ]
+    return sorted(fitting, key=distance)
+
+
+def _names_supplier(spending: LedgerBill, bill: LedgerBill) -> bool:
+    """A bank's wording keeps the start of a name, as in QUAYSIDE STOR 0412."""
+    wording = [spending.supplier_name, spending.number, *(x.description for x in spending.lines)]
+    words = [name_key(each) for each in re.split(r"\s+", bill.supplier_name)]
+    first = next((each for each in words if len(each) > 3), name_key(bill.supplier_name))
+    return spending.supplier == bill.supplier or first in name_key(" ".join(wording))
+
+
+def _live(survey: Survey) -> list[LedgerBill]:
+    return [each for each in survey.similar if each.status != Status.GONE]
+
+
+def overbilled(bill: LedgerBill, survey: Survey, known: Mapping[Ref, Ordered]) -> Iterator[str]:
+    taking: dict[Ref, Decimal] = defaultdict(Decimal)
+    for line in bill.lines:
+        if line.order_line and not bill.is_credit:
+            taking[line.order_line] += line.quantity
+    for ref, quantity in taking.items():
+        now = survey.order_lines.get(ref)
+        if now is None:
+            yield f"{known[ref].label} has been closed or removed"
+            continue
+        received = sum((each.quantity for each in now.receipts), ZERO)
+        most = min(now.quantity, received) if now.needs_receipt else now.quantity
+        if now.billed > known[ref].billed_before and now.billed + quantity > most:
+            billed, most = now.billed.normalize(), most.normalize()
+            yield f"{known[ref].label} has meanwhile been billed for {billed:,f} of {most:,f}"
+
+
+def differences(
+    sent: LedgerBill, seen: LedgerBill, account: Callable[[Ref], str], *, adopted: bool = False
+) -> list[Difference]:
+    """What the ledger already held keeps the bank's date and wording, and that is no difference."""
+    found: list[Difference] = []
+    if sent.supplier != seen.supplier and not (adopted and seen.paid_from):
+        found.append(("supplier", sent.supplier_name, seen.supplier_name))
+    approved, shown = _facts(sent), _facts(seen)
+    ignored: Collection[str] = ()
+    if adopted:
+        ignored = ("number", "date", "posting date", "due date") if seen.paid_from else ("number",)
+    found += [
+        (name, approved[name], value)
+        for name, value in shown.items()
+        if name in approved and name not in ignored and value != approved[name]
+    ]
+    ours, theirs = _by_account(sent), _by_account(seen)
+    # On one account, a different net has already shown in the tax or the total.
+    if len({*ours, *theirs}) > 1:
+        found += [
+            (account(ref), amount(ours[ref], sent.currency), amount(theirs[ref], seen.currency))
+            for ref in {**ours, **theirs}
+            if ours[ref] != theirs[ref]
+        ]
+    if sent.status == Status.POSTED and seen.status == Status.DRAFT and not adopted:
+        found.append(("state", "posted", "draft"))
+    return found
+
+
+def _facts(bill: LedgerBill) -> dict[str, str]:
+    dates = {"date": bill.date, "posting date": bill.posting_date}
+    if not (bill.is_credit or bill.paid_from):
+        dates["due date"] = bill.due_date
+    return {
+        "kind": "credit note" if bill.is_credit else "bill",
+        "number": bill.number,
+        **{name: day(date) for name, date in dates.items() if date},
+        "tax": amount(bill.tax, bill.currency),
+        "total": amount(bill.total, bill.currency),
+    }
+
+
+def _by_account(bill: LedgerBill) -> dict[Ref, Decimal]:
+    sums: dict[Ref, Decimal] = defaultdict(Decimal)
+    for line in bill.lines:
+        sums[line.account] += line.net
+    return sums

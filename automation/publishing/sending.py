@@ -1,0 +1,266 @@
+"""Taking one entry to the ledger. A worker may die between any two lines of this."""
+
+import datetime as dt
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from automation.corrections import own_entry
+from automation.ledgers.interface import (
+    Declined,
+    Fault,
+    Ledger,
+    NoAnswer,
+    SignedOut,
+    Survey,
+    Unavailable,
+)
+from automation.ledgers.values import LedgerBill, LedgerSupplier, Original, Ref, Status
+from automation.models import Connection, Obstacle, OutboxEntry
+from automation.publishing import checks, outcomes
+from automation.publishing.translation import Stopped, Translation, supplier_ref
+from automation.sync import edits
+from automation.wording import amount, day
+
+logger = logging.getLogger(__name__)
+
+# A request that went unanswered may still be running. Odoo ends one after two minutes.
+SETTLING = dt.timedelta(minutes=3)
+MOST_FAULTS = 3
+Kind, State = OutboxEntry.Kind, OutboxEntry.State
+
+
+class NotYet(Exception):
+    def __init__(self, until: dt.datetime) -> None:
+        self.until = until
+
+
+class Sender:
+    def __init__(self, connection: Connection, ledger: Ledger) -> None:
+        self.connection, self.ledger = connection, ledger
+        self.translation = Translation(connection)
+
+    def send(self, entry: OutboxEntry) -> None:
+        """Raises only what concerns the whole connection: Unavailable and SignedOut."""
+        way = {Kind.PAYMENT: self._pay, Kind.AMENDMENT: self._amend}.get(
+            Kind(entry.kind), self._enter
+        )
+        try:
+            way(entry)
+        except NotYet as wait:
+            entry.store(due_at=wait.until)
+        except Declined as error:
+            outcomes.failed(entry, str(error), error.obstacle if isinstance(error, Stopped) else "")
+        except (Unavailable, SignedOut):
+            # To the back of the line, in case it is this entry that the ledger chokes on.
+            entry.store(due_at=timezone.now())
+            raise
+        except Exception as error:
+            self._fault(entry, error)
+
+    def _fault(self, entry: OutboxEntry, error: Exception) -> None:
+        sentence = str(error)
+        if not isinstance(error, Fault):
+            logger.exception("Outbox entry %s could not be sent", entry.pk)
+            sentence = f"{self.connection} gave an answer that Ledgerlane did not understand."
+        entry.store(attempts=entry.attempts + 1, error=sentence, due_at=timezone.now() + SETTLING)
+        if entry.attempts > MOST_FAULTS:
+            outcomes.failed(entry, sentence)
+
+    def _enter(self, entry: OutboxEntry) -> None:
+        bill = self._with_supplier(entry, self.translation.bill(entry))
+        if not entry.ref:
+            self._place(entry, bill)
+        if not entry.adopted:
+            self.ledger.complete(entry.ref, bill)
+        seen = self.ledger.read(entry.ref)
+        if seen.status == Status.GONE:
+            entry.store(ref="", adopted=False)
+            raise Declined(f"It was deleted in {self.connection} before it was finished.")
+        found = checks.differences(bill, seen, self.translation.account_name, adopted=entry.adopted)
+        found += self._attach(entry)
+        with transaction.atomic():
+            outcomes.sent(entry, self.connection, seen, found)
+            if entry.kind == Kind.BILL and (found or entry.adopted):
+                edits.book_as_seen(entry, seen, self.translation)
+
+    def _place(self, entry: OutboxEntry, bill: LedgerBill) -> None:
+        survey = self.ledger.survey(bill)
+        if ours := checks.itself(bill, survey):
+            entry.store(ref=ours.ref, in_doubt_since=None)
+            return
+        self._settle_doubt(entry)
+        if held := self._unclaimed(checks.held_spending(bill, survey)):
+            self._claim(entry, ref=held[0].ref, adopted=True)
+            return
+        self._require_open(bill, survey)
+        self._require_new(entry, bill, survey)
+        self._once(entry, lambda key: self.ledger.enter(bill, key))
+
+    def _amend(self, entry: OutboxEntry) -> None:
+        own = entry.bill and own_entry(entry.bill)
+        if not own:
+            raise Declined(f"The bill has been deleted in {self.connection}.")
+        bill = self._with_supplier(entry, replace(self.translation.bill(entry), marker=own.marker))
+        # Amending is safe to repeat, but once begun it must be finished.
+        if not entry.in_doubt_since:
+            now = self.ledger.read(own.ref)
+            edits.notice(own, now, self.translation)
+            entry.refresh_from_db(fields=["state"])
+            if entry.state != State.SENDING:
+                return
+            survey = self.ledger.survey(bill)
+            locked = survey.lock_date and now.posting_date <= survey.lock_date
+            if now.paid or locked:
+                reason = "paid" if now.paid else "locked"
+                sentence = (
+                    f"The bill has been {reason} in {self.connection}, so it cannot be amended."
+                )
+                raise Stopped(sentence, Obstacle.SETTLED)
+            self._require_open(bill, survey)
+            self._claim(entry, in_doubt_since=timezone.now())
+        # It stays as it was, draft or posted, whatever the setting says today.
+        bill = replace(bill, status=own.seen.status if own.seen else bill.status)
+        try:
+            self.ledger.amend(own.ref, bill)
+        except Declined:
+            entry.store(in_doubt_since=None)
+            raise
+        seen = self.ledger.read(own.ref)
+        with transaction.atomic():
+            found = checks.differences(bill, seen, self.translation.account_name)
+            outcomes.sent(entry, self.connection, seen, found)
+            own.store(
+                read_back=entry.read_back,
+                corrected=entry.payload,
+                supplier=entry.supplier,
+                differences=[],
+            )
+            if found:
+                edits.book_as_seen(own, seen, self.translation)
+
+    def _pay(self, entry: OutboxEntry) -> None:
+        on_their_way = OutboxEntry.objects.filter(
+            bill__in=[each.bill_id for each in entry.paying.settles],
+            state__in=[State.WAITING, State.SENDING],
+        )
+        if on_their_way.exists():
+            raise NotYet(timezone.now() + dt.timedelta(seconds=30))
+        payment = self.translation.payment(entry)
+        if ref := entry.ref or self.ledger.find_payment(payment):
+            entry.store(ref=ref)
+        else:
+            self._settle_doubt(entry)
+            bills = [self.ledger.read(ref) for ref in payment.settles]
+            for bill, part in zip(bills, payment.settles.values(), strict=True):
+                owed = bill.total - bill.paid
+                if bill.status != Status.POSTED or part > owed:
+                    state = f"has {amount(owed, bill.currency)} left to pay"
+                    state = state if bill.status == Status.POSTED else "is not posted"
+                    raise Declined(f"In {self.connection}, bill {bill.number} {state}.")
+            locked = self.ledger.survey(bills[0]).lock_date
+            if locked and payment.date <= locked:
+                raise Declined(
+                    f"{self.connection} is locked to {day(locked)}. Move that, and retry."
+                )
+            payment = replace(payment, supplier=bills[0].supplier, bills_currency=bills[0].currency)
+            self._once(entry, lambda key: self.ledger.pay(payment, key))
+        outcomes.sent(entry, self.connection)
+
+    def _once(self, entry: OutboxEntry, create: Callable[[str], Ref]) -> None:
+        """The doubt is stored before the request leaves, and lifted only by a definite answer."""
+        if entry.attempts >= MOST_FAULTS:
+            raise Declined(entry.error)
+        self._claim(entry, in_doubt_since=timezone.now())
+        try:
+            ref = create(f"{entry.marker}-{entry.round}")
+        except NoAnswer:
+            raise
+        except (Declined, Unavailable, SignedOut):
+            entry.store(in_doubt_since=None)
+            raise
+        entry.store(ref=ref, in_doubt_since=None)
+
+    def _settle_doubt(self, entry: OutboxEntry) -> None:
+        """It was not found. That proves it absent only once the request cannot still be running."""
+        if entry.in_doubt_since:
+            if timezone.now() < entry.in_doubt_since + SETTLING:
+                raise NotYet(entry.in_doubt_since + SETTLING)
+            entry.store(in_doubt_since=None)
+
+    def _claim(self, entry: OutboxEntry, **values: object) -> None:
+        """Goes on only if nobody has taken the entry away meanwhile, as disconnecting does."""
+        if not OutboxEntry.objects.filter(pk=entry.pk, state=State.SENDING).update(**values):
+            raise NotYet(timezone.now())
+        for name, value in values.items():
+            setattr(entry, name, value)
+
+    def _require_open(self, bill: LedgerBill, survey: Survey) -> None:
+        if survey.lock_date and bill.posting_date <= survey.lock_date:
+            raise Declined(
+                f"{self.connection} is locked to {day(survey.lock_date)}, and this is booked on "
+                f"{day(bill.posting_date)}. Move the lock and retry, or book it later."
+            )
+        for line in bill.lines:
+            if line.account in survey.archived_accounts:
+                raise Declined(
+                    f"{self.translation.account_name(line.account)} is archived in "
+                    f"{self.connection}. Restore it and retry, or choose another account."
+                )
+
+    def _require_new(self, entry: OutboxEntry, bill: LedgerBill, survey: Survey) -> None:
+        for twin in self._unclaimed(checks.twins(bill, survey)):
+            if (obstacle := f"{Obstacle.TWIN} {twin.ref}") not in entry.overruled:
+                raise Stopped(
+                    f"Someone has entered {twin.number or 'a bill'} from {bill.supplier_name} in "
+                    f"{self.connection}, for {amount(twin.total, twin.currency)} on "
+                    f"{day(twin.posting_date)}. It looks like this one.",
+                    obstacle,
+                )
+        known = {
+            self.connection.ref_in(each.ledger_id): checks.Ordered(
+                f"{each.description} on order {each.order}", each.billed_before
+            )
+            for line in (entry.posting.lines if entry.bill_id else ())
+            for each in line.order_lines
+        }
+        problem = next(checks.overbilled(bill, survey, known), "")
+        if problem and Obstacle.ORDER not in entry.overruled:
+            raise Stopped(f"In {self.connection}, {problem}.", Obstacle.ORDER)
+
+    def _unclaimed(self, found: list[LedgerBill]) -> list[LedgerBill]:
+        """One record in the ledger cannot stand for two documents."""
+        claims = OutboxEntry.objects.standing().filter(
+            connection=self.connection, ref__in=[x.ref for x in found]
+        )
+        claimed = set(claims.values_list("ref", flat=True))
+        return [each for each in found if each.ref not in claimed]
+
+    def _with_supplier(self, entry: OutboxEntry, bill: LedgerBill) -> LedgerBill:
+        supplier = entry.supplier
+        if supplier is None:
+            raise Declined("It has no supplier that a reviewer has confirmed.")
+        ref = supplier_ref(self.connection, supplier)
+        if not ref:
+            details = {"tax_number": supplier.tax_number, "country": supplier.country}
+            ref = self.ledger.supplier(
+                LedgerSupplier(name=supplier.name, currency=bill.currency, **details)
+            )
+            self.translation.suppliers.point(supplier.pk, ref)
+        return replace(bill, supplier=ref)
+
+    def _attach(self, entry: OutboxEntry) -> list[checks.Difference]:
+        """A file that the ledger will not take is shown as a difference, and holds nothing up."""
+        document = entry.bill.document if entry.bill and entry.kind == Kind.BILL else None
+        if not (document and document.original):
+            return []
+        with document.original.open("rb") as file:
+            original = Original(document.name, document.media_type, file.read())
+        try:
+            self.ledger.attach(entry.ref, original)
+        except Declined as error:
+            return [("attachment", document.name, f"None. {error}")]
+        return []

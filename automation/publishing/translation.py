@@ -1,0 +1,162 @@
+"""An outbox entry in the ledger's own terms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from automation.ledgers.interface import Declined
+from automation.ledgers.values import LedgerBill, LedgerLine, LedgerPayment, Ref, Status
+from automation.links import Crosswalk, Links
+from automation.models import Connection, Link, Obstacle, OutboxEntry, Purpose
+from automation.postings import PostedAccount, PostedLine, Posting
+from invoices.models import Account, Supplier
+from invoices.money import rounded, spread
+from invoices.reading.values import Kind
+
+
+class Stopped(Declined):
+    """Ledgerlane's own checks stopped it, before anything was sent."""
+
+    def __init__(self, sentence: str, obstacle: str) -> None:
+        super().__init__(sentence)
+        self.obstacle = obstacle
+
+
+def supplier_ref(connection: Connection, supplier: Supplier) -> Ref:
+    """Its own link, or else that of a supplier that it has been merged with."""
+    head = supplier.merged_into_id or supplier.pk
+    merged = Supplier.objects.filter(merged_into=head).values_list("pk", flat=True)
+    family = [supplier.pk, head, *merged]
+    refs = Links(connection, Link.Kind.SUPPLIER).refs_of(family)
+    return next((refs[each] for each in family if each in refs), "")
+
+
+class Translation(Crosswalk):
+    """The supplier's ref is left for the caller to fill in, since it may have to be added."""
+
+    def bill(self, entry: OutboxEntry) -> LedgerBill:
+        if entry.payment_id:
+            return self._charge(entry)
+        posting, connection = entry.posting, self.connection
+        draft = connection.as_drafts and not posting.paid_with
+        return LedgerBill(
+            marker=entry.marker,
+            status=Status.DRAFT if draft else Status.POSTED,
+            is_credit=posting.kind == Kind.CREDIT_NOTE,
+            supplier_name=posting.supplier,
+            number=posting.number[-connection.ledger.number_length :],
+            date=posting.date,
+            posting_date=posting.posting_date,
+            due_date=posting.due_date,
+            currency=posting.currency,
+            exchange_rate=posting.exchange_rate,
+            lines=tuple(part for line in posting.lines for part in self._lines(line, posting)),
+            tax=posting.tax,
+            total=posting.total,
+            paid_from=self._account_for(posting.paid_with) if posting.paid_with else "",
+        )
+
+    def payment(self, entry: OutboxEntry) -> LedgerPayment:
+        paying = entry.paying
+        refs = self.bills.refs_of(each.bill_id for each in paying.settles)
+        if missing := [each.number for each in paying.settles if each.bill_id not in refs]:
+            raise Stopped(
+                f"Bill {missing[0]} is not in {self.connection}, so it cannot be paid there.",
+                Obstacle.UNMAPPED,
+            )
+        return LedgerPayment(
+            marker=entry.marker,
+            date=paying.date,
+            reference=paying.reference,
+            currency=paying.currency,
+            amount=paying.amount,
+            paid_from=self._bank(paying.account),
+            settles={refs[each.bill_id]: each.amount for each in paying.settles},
+        )
+
+    def account_name(self, ref: Ref) -> str:
+        found = Account.objects.filter(pk=self.accounts.ids.get(ref, 0)).first()
+        return str(found or "Another account")
+
+    def _charge(self, entry: OutboxEntry) -> LedgerBill:
+        """A bank fee or an exchange difference, as spending."""
+        paying, amount = entry.paying, abs(entry.paying.amount)
+        line = LedgerLine(
+            description=f"{entry.get_kind_display()} on paying {paying.supplier}",
+            quantity=Decimal(1),
+            unit_price=amount,
+            net=amount,
+            account=self._account_for(entry.kind),
+        )
+        return LedgerBill(
+            marker=entry.marker,
+            is_credit=paying.amount < 0,
+            supplier_name=paying.supplier,
+            date=paying.date,
+            posting_date=paying.date,
+            due_date=paying.date,
+            currency=paying.currency,
+            lines=(line,),
+            total=amount,
+            paid_from=self._bank(paying.account),
+        )
+
+    def _lines(self, line: PostedLine, posting: Posting) -> Iterator[LedgerLine]:
+        """A line that takes from several order lines becomes one for each, in the order's unit."""
+        code = line.tax_code
+        whole = LedgerLine(
+            description=line.description or line.account.name,
+            quantity=line.quantity,
+            unit_price=line.unit_price,
+            net=line.net,
+            tax=line.tax,
+            account=self._ref(self.accounts, line.account.id, f"The account {line.account}"),
+            tax_code=self._ref(self.tax_codes, code.id, f"The tax code {code.name}")
+            if code
+            else "",
+            tracking=tuple(
+                sorted(
+                    self._ref(self.tracking, x.id, f"{x.category} {x.name}") for x in line.tracking
+                )
+            ),
+        )
+        taken = [each for each in line.order_lines if self.connection.ref_in(each.ledger_id)]
+        if not taken or not self.connection.ledger.links_order_lines:
+            yield replace(
+                whole, order_line=self.connection.ref_in(taken[0].ledger_id) if taken else ""
+            )
+            return
+        shares = [each.quantity * each.unit_price for each in taken]
+        nets, taxes = (spread(x, shares, posting.currency) for x in (line.net, line.tax))
+        for each, net, tax in zip(taken, nets, taxes, strict=True):
+            prices = (line.unit_price, each.unit_price, round(net / each.quantity, 8))
+            yield replace(
+                whole,
+                description=each.description if len(taken) > 1 else whole.description,
+                quantity=each.quantity,
+                unit_price=next(
+                    (x for x in prices if rounded(each.quantity * x, posting.currency) == net),
+                    prices[-1],
+                ),
+                net=net,
+                tax=tax,
+                order_line=self.connection.ref_in(each.ledger_id),
+            )
+
+    def _bank(self, account: PostedAccount | None) -> Ref:
+        if account is None:
+            return self._account_for(Purpose.BANK)
+        return self._ref(self.accounts, account.id, f"The account {account}")
+
+    def _account_for(self, purpose: str) -> Ref:
+        account = self.connection.account_for(purpose)
+        if account is None:
+            sentence = f"Choose the account for “{Purpose(purpose).label}” on the Ledger tab."
+            raise Stopped(sentence, Obstacle.UNMAPPED)
+        return self._ref(self.accounts, account.pk, f"The account {account}")
+
+    def _ref(self, links: Links, pk: int, name: str) -> Ref:
+        if pk not in links.refs:
+            sentence = f"{name} is not in {self.connection}. Map it on the Ledger tab."
+            raise Stopped(sentence, Obstacle.UNMAPPED)
+        return links.refs[pk]

@@ -1,0 +1,1 @@
+"""Keeping the books here in step with a connected ledger."""

@@ -1,0 +1,32 @@
+import datetime as dt
+
+import pytest
+from django.utils import timezone
+
+from tests.automation.ledgers.odoo import real_odoo
+from tests.automation.ledgers.quickbooks import QuickBooks
+from tests.automation.ledgers.xero import Xero
+from tests.automation.making import Clock, connected
+
+LEDGERS = {"xero": Xero.running, "quickbooks": QuickBooks.running, "odoo": real_odoo}
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Waits are skipped, not slept through."""
+    monkeypatch.setattr(Clock, "ahead", dt.timedelta())
+    monkeypatch.setattr(timezone, "now", Clock.now)
+
+
+@pytest.fixture(params=["xero", "quickbooks", pytest.param("odoo", marks=pytest.mark.odoo)])
+def ledger(request, business, settings, clock):
+    """A ledger with the tests' small chart, not yet connected."""
+    settings.ALLOWED_NETWORKS = ["127.0.0.1"]
+    with LEDGERS[request.param]() as ledger:
+        yield ledger
+
+
+@pytest.fixture
+def books(ledger, web):
+    """The same, connected and synced."""
+    return connected(ledger, web)
