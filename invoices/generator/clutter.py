@@ -29,6 +29,8 @@ def prose(style: HouseStyle, dice: Dice, length: int) -> str:
     ]
     if length > 5 and dice.chance(0.3):
         words.insert(dice.randrange(length), _value(style, dice))
+    if length > 4 and dice.chance(0.4):
+        words[dice.randrange(length - 1)] += ","
     text = " ".join(words)
     return text[0].upper() + text[1:] + dice.choice([".", ".", ":", ""])
 

@@ -17,8 +17,9 @@ from invoices.generator.blocks import (
     tagged,
 )
 from invoices.generator.clutter import prose, stray_block
+from invoices.generator.facts import number_label
 from invoices.generator.house_style import Dice, HouseStyle
-from invoices.generator.letterhead import Letterhead, number_label
+from invoices.generator.letterhead import Letterhead
 from invoices.generator.parties import business_name
 from invoices.generator.table import Table
 from invoices.generator.totals import Row, Totals, counted
@@ -52,7 +53,8 @@ class _Pages:
         label = number_label(self.style, self.style.dice("facts"))
         running = [
             self.head.name * (not self.style.wild or self.style.seed % 2),
-            f"{label} {self.head.number}" * (bool(self.head.number) and self.names_itself),
+            f"{label} {self.head.facts.number}"
+            * (bool(self.head.facts.number) and self.names_itself),
         ]
         blocks = [lines([text], self.style.font) for text in running]
         top = self.head.top() if self.repeats_top else beside(blocks, self.head.width)
@@ -87,7 +89,9 @@ def invoice(style: HouseStyle) -> Document:
     table = Table(style, head.width, totals.line_amounts)
     pages = _Pages(style, head, paper[1] - 2 * margin)
 
-    rows = totals.as_paid() if head.is_paid_receipt else totals.with_balance(totals.rows())
+    if head.facts.is_all:
+        return Document(*paper, pages.finished(margin), colour)
+    rows = totals.as_paid() if head.facts.is_paid_receipt else totals.with_balance(totals.rows())
     for block in _opening(style, head):
         pages.add(block, gap)
     if style.odd(dice, 0.07):
@@ -144,6 +148,8 @@ def _closing(rows: list[Row], totals: Totals, head: Letterhead) -> Iterator[Bloc
         yield _payments(style, dice)
     for _ in range(dice.randint(1, 3) * style.odd(dice, 0.35)):
         yield stray_block(style, dice, head.width)
+    if style.odd(dice, 0.08) and not style.bill.paid:
+        yield _payment_slip(style, head, dice)
     if style.odd(dice, 0.1):
         payee = head.name if dice.chance(0.6) else business_name(dice, style.country)
         yield lines([style.label("remit_to"), payee, *head.supplier.address], font)
@@ -205,7 +211,7 @@ def _notes(style: HouseStyle, head: Letterhead) -> list[str]:
     notes = [style.phrase(dice, "note")] * dice.chance(0.7)
     if bill.reverse_charge:
         notes.append(style.say("reverse_charge"))
-    if bill.due_date and (head.due_in_terms or style.odd(dice, 0.1)):
+    if bill.due_date and (head.facts.due_in_terms or style.odd(dice, 0.1)):
         due = style.date(bill.due_date, Role.DUE_DATE)
         total = style.money(
             (bill.total or ZERO) - (bill.paid or 0), *[Role.TOTAL] * (not bill.paid)
@@ -229,6 +235,23 @@ def _notes(style: HouseStyle, head: Letterhead) -> list[str]:
                 style.sentence(dice, name, number=number, supplier=supplier),
             )
     return notes
+
+
+def _payment_slip(style: HouseStyle, head: Letterhead, dice: Dice) -> Block:
+    """On the slip that goes back with the money, "To" is the supplier."""
+    payee = [
+        f"{style.label(dice.choice(['buyer', 'remit_to']), 5)} {head.name}",
+        *head.supplier.address,
+    ]
+    pairs = [
+        (style.label("buyer", 6), tagged(head.buyer.name, Role.ADDRESSEE)),
+        (number_label(style, dice), head.facts.number),
+        (style.label("due", 3), style.money(style.bill.total or ZERO, Role.TOTAL)),
+    ]
+    left = stack(
+        [lines([style.say("payment_slip")], style.font.bold(1.5)), lines(payee, style.font)], 6
+    )
+    return beside([left, grid(pairs, [style.font] * 3, [LEFT, LEFT], 20)], head.width)
 
 
 def _payments(style: HouseStyle, dice: Dice) -> Block:

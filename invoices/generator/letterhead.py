@@ -1,4 +1,4 @@
-"""The top and the foot of an invoice: its title, its parties and its references."""
+"""The top and the foot of an invoice: its parties, and where everything stands."""
 
 import textwrap
 
@@ -7,6 +7,7 @@ from invoices.generator.blocks import (
     LEFT,
     RIGHT,
     Block,
+    Font,
     aligned,
     beside,
     grid,
@@ -16,13 +17,10 @@ from invoices.generator.blocks import (
 )
 from invoices.generator.clutter import prose, stray_block, stray_fact
 from invoices.generator.countries import countries
+from invoices.generator.facts import Facts
 from invoices.generator.house_style import Dice, HouseStyle
 from invoices.generator.parties import business_name, party, person
 from invoices.reading.fields.candidates import Role
-from invoices.reading.fields.kinds import OTHER_KINDS
-from invoices.reading.values import Kind
-
-Pair = tuple[str, str]
 
 # Bands from the top down, with blocks side by side (|) or stacked (+). A capital letter asks for
 # the party's label, a dot is an empty place, and ^ centres. Without `supplier` it is in the foot.
@@ -58,6 +56,14 @@ WILD_PLANS = (
     ".|title / supplier|facts / Buyer|ship",
     "^logo / ^title / Buyer|facts",
     "logo / title / Buyer / facts",
+    "title+buyer|facts|supplier",
+    "logo|. / title+buyer|facts|supplier",
+    ".|title+facts / supplier|buyer",
+    ".|title / supplier+Buyer|facts",
+    "supplier|title / Buyer|facts",
+    "supplier / title / Buyer|facts",
+    "supplier / title+facts / buyer",
+    "title|supplier / buyer / facts",
 )
 
 
@@ -81,23 +87,6 @@ def _any_plan(dice: Dice) -> str:
     return " / ".join(bands)
 
 
-def title_term(style: HouseStyle) -> str:
-    terms = {name: term for term, name in OTHER_KINDS.items()}
-    return (
-        terms.get(style.bill.other_kind, "quote")
-        if style.bill.kind is Kind.OTHER
-        else style.bill.kind
-    )
-
-
-def number_label(style: HouseStyle, dice: Dice) -> str:
-    if style.bill.kind is Kind.OTHER and not style.odd(dice, 0.3):
-        return f"{style.say(title_term(style))} {style.label('bare_number')}"
-    terms = {Kind.CREDIT_NOTE: "credit_number", Kind.RECEIPT: "receipt_number"}
-    term = "number" if style.odd(dice, 0.3) else terms.get(style.bill.kind, "number")
-    return style.label("bare_number" if style.odd(dice, 0.1) else term)
-
-
 class Letterhead:
     def __init__(self, style: HouseStyle, width: float) -> None:
         self.style, self.bill, self.font, self.width = style, style.bill, style.font, width
@@ -116,10 +105,7 @@ class Letterhead:
         self.has_foot = dice.chance(0.85 if "upplier" not in self.plan else 0.45)
         places = ["supplier", "supplier", "facts"] if "upplier" in self.plan else ["facts"]
         self.tax_number_in = "foot" if self.has_foot else dice.choice(places)
-        self.title_holds = dice.choice([0, 0, 0, 1, 1, 2]) if "title" in self.plan else 0
-        self.is_paid_receipt = self.bill.kind is Kind.INVOICE and style.odd(dice, 0.1)
-        self.due_in_terms = style.odd(dice, 0.3)
-        self.number = tagged(self.bill.number or "", Role.NUMBER)
+        self.facts = Facts(style, self.plan, width, has_tax_number=self.tax_number_in == "facts")
 
     def top(self) -> Block:
         dice = self.style.dice("top")
@@ -139,7 +125,7 @@ class Letterhead:
             bands.append(aligned(whole, self.width, CENTRE) if "^" in band else whole)
             if self.style.odd(dice, 0.08):
                 bands.append(stray_block(self.style, dice, self.width))
-        return stack(bands, dice.uniform(6 if self.style.wild else 18, 32))
+        return stack(bands, dice.uniform(*((4, 48) if self.style.wild else (18, 32))))
 
     def _block(self, name: str, align: float) -> Block:
         dice = self.style.dice(name.lower())
@@ -157,15 +143,15 @@ class Letterhead:
             case "logo":
                 return self._logo(dice)
             case "title":
-                return self._title(dice)
+                return self.facts.title(dice)
             case "facts":
-                return self._facts(dice)
+                return self.facts.block(dice)
         return Block()
 
     def _logo(self, dice: Dice) -> Block:
         style = self.style
-        is_all = "upplier" not in self.plan and not self.has_foot
-        if style.odd(dice, 0.45) and not is_all:
+        stands_alone = "upplier" not in self.plan and not self.has_foot
+        if style.odd(dice, 0.45) and not stands_alone:
             # A logo is often a picture, which the text layer knows nothing of.
             return Block(height=dice.uniform(10, 60))
         short = " ".join(self.supplier.name.split()[: dice.randint(1, 2)]).strip(" &,")
@@ -178,18 +164,46 @@ class Letterhead:
         return stack([logo, slogan])
 
     def _addressed(self, term: str, texts: list[str], dice: Dice, align: float) -> Block:
-        style = self.style
-        label = lines([style.label(term)], self.font.bold())
-        if style.odd(dice, 0.1):
-            return lines([f"{style.say(term)}: {texts[0]}", *texts[1:]], self.font)
+        style, font = self.style, self.spaced(dice)
+        heading = style.label(term)
+        if style.odd(dice, 0.08):
+            heading = f"{style.say(term)} {style.cased(dice.made_up_word())}{style.colon}"
+        label = lines([heading], font.bold(dice.choice([1, 1, 0.85, 1.2])))
         if style.odd(dice, 0.12):
-            return beside([label, lines(texts, self.font)], 999, 0)
-        for _ in range(dice.randint(1, 2) * style.odd(dice, 0.2)):
-            reference = style.say(dice.choice(["other_ref", "bare_number"]), dice.randint(1, 9))
-            texts = [f"{reference}: {dice.code()}", *texts]
+            joint = dice.choice([", ", " "]) if dice.chance(0.3) else ""
+            rows = [joint.join(texts[:3])] if joint else texts
+            return lines([f"{style.say(term)}: {rows[0]}", *rows[1:]], font)
+        if style.odd(dice, 0.1):
+            return beside([label, lines(texts, font)], 999, 0)
+        pairs = [
+            (
+                style.label(dice.choice(["other_ref", "bare_number"]), dice.randint(1, 9)),
+                dice.code(),
+            )
+            for _ in range(dice.randint(1, 2) * style.odd(dice, 0.2))
+        ]
         if style.odd(dice, 0.1):
             texts = [*texts[:1], f"{dice.made_up_word()} {dice.made_up_word()}", *texts[1:]]
-        return stack([label, lines(texts, self.font, align)], dice.choice([0, 2, 6]), align)
+        if style.odd(dice, 0.1):
+            pairs += zip(
+                (style.label("name"), style.label("address"), *[""] * 9), texts, strict=False
+            )
+            texts = []
+        listed = grid(pairs, [font] * 12, [LEFT, LEFT], dice.choice([3, 25]))
+        body = stack([listed, lines(texts, font, align)], 0, align)
+        if pairs and not texts and dice.chance(0.4):
+            # "Customer name: ..." needs no heading.
+            first, *rest = (" ".join(pair).strip() for pair in pairs)
+            return lines([f"{style.say(term)} {first}", *rest], font)
+        return stack([label, body], dice.choice([0, 2, 6, 12 * style.wild]), align)
+
+    def spaced(self, dice: Dice) -> Font:
+        """Addresses are often set in their own size, and with more or less air."""
+        if self.style.odd(dice, 0.35):
+            return Font(
+                self.font.face, self.font.size * dice.uniform(0.8, 1.3), dice.uniform(1.1, 2.1)
+            )
+        return self.font
 
     def contacts(self, dice: Dice) -> list[str]:
         style, who = self.style, self.supplier
@@ -198,24 +212,18 @@ class Letterhead:
             f"{style.label('email')} {who.email}" if dice.chance(0.5) else who.email,
             who.website,
         ]
-        return [text for text in known if dice.chance(0.6) and who.phone]
-
-    def tax_number(self) -> Pair:
-        dice = self.style.dice("tax number")
-        label = dice.choice(self.style.country.tax_labels) + self.style.colon
-        number = tagged(self.bill.supplier_tax_number or "", Role.TAX_NUMBER)
-        label = self.style.label("tax_number") if self.style.odd(dice, 0.4) else label
-        return (label, number) if number else ("", "")
+        share = 0.2 if style.odd(dice, 0.35) else 0.6
+        return [text for text in known if dice.chance(share) and who.phone]
 
     def _supplier(self, dice: Dice, align: float, *, labelled: bool) -> Block:
         style = self.style
-        details = [*self.supplier.address * (not style.odd(dice, 0.12)), *self.contacts(dice)]
+        details = [*self.supplier.address * (not style.odd(dice, 0.15)), *self.contacts(dice)]
         if style.odd(dice, 0.08):
             details.insert(0, person(dice, style.language))
         if style.odd(dice, 0.2):
             details[:2] = [", ".join(details[:2])]
         if self.tax_number_in == "supplier":
-            details.append(" ".join(self.tax_number()).strip())
+            details.append(" ".join(self.facts.tax_number()).strip())
         details = [tagged(text, Role.LETTERHEAD) for text in details]
         if labelled:
             return self._addressed("seller", [self.name, *details], dice, align)
@@ -228,8 +236,8 @@ class Letterhead:
         if style.odd(dice, 0.08):
             name = lines(two_lines(self.supplier.name), font, align)
         logo = self._logo(dice) if style.odd(dice, 0.12) else Block()
-        rest = lines(details, self.font.scaled(dice.choice([1, 1, 0.85])), align)
-        return stack([logo, name, rest], dice.choice([0, 0, 4]), align)
+        rest = lines(details, self.spaced(dice).scaled(dice.choice([1, 1, 0.85])), align)
+        return stack([logo, name, rest], dice.choice([0, 0, 4, 14 * style.wild]), align)
 
     def _buyer(self, dice: Dice, *, labelled: bool) -> Block:
         style, who = self.style, self.buyer
@@ -243,8 +251,8 @@ class Letterhead:
         if style.odd(dice, 0.25):
             label = style.label(dice.choice(["buyer_tax_number", "tax_number"]))
             texts.append(f"{label} {dice.filled(dice.choice(self.buyer_country.tax_numbers))}")
-        if style.odd(dice, 0.2):
-            texts.append(dice.choice([who.email, f"{style.label('phone')} {who.phone}"]))
+        if style.odd(dice, 0.3):
+            texts.append(dice.choice([who.email, who.email, f"{style.label('phone')} {who.phone}"]))
         if labelled and not style.odd(dice, 0.12):
             return self._addressed("buyer", texts, dice, LEFT)
         if style.odd(dice, 0.2):
@@ -254,100 +262,7 @@ class Letterhead:
         )
         has_sender = style.language == "de" and dice.chance(0.8)
         window = lines([tagged(sender, Role.LETTERHEAD) * has_sender], self.font.scaled(0.72))
-        return stack([window, lines(texts, self.font)], dice.uniform(2, 12))
-
-    def _title(self, dice: Dice) -> Block:
-        style = self.style
-        text = style.say("receipt" if self.is_paid_receipt else title_term(style))
-        text = text.upper() if dice.chance(0.45) else text
-        if style.odd(dice, 0.08):
-            text = dice.choice(
-                [
-                    f"{dice.made_up_word()} {text}",
-                    f"{text} - {style.say('greeting')}",
-                    f"*** {text} ***",
-                ]
-            )
-        scale = (
-            dice.uniform(1, 1.6) if self.title_holds else dice.uniform(1.5 - 0.5 * style.wild, 2.6)
-        )
-        if self.title_holds and self.number:
-            sign = dice.choice([f"{style.say('bare_number')} ", "", "#", "# "])
-            text += f" {sign}{self.number}"
-        elif style.odd(dice, 0.05):
-            text = " ".join(text.upper())
-        if self.title_holds == 2 and self.bill.date:
-            text += f" {style.phrase(dice, 'on')} {style.date(self.bill.date, Role.DATE)}"
-        return lines([tagged(text, Role.TITLE)], self.font.bold(scale))
-
-    def _fact_pairs(self, dice: Dice) -> list[Pair]:
-        style, bill = self.style, self.bill
-        pairs: list[Pair] = []
-        if not self.title_holds or style.odd(dice, 0.15):
-            label = (
-                style.label("receipt_number") if self.is_paid_receipt else number_label(style, dice)
-            )
-            sign = "#" * style.odd(dice, 0.08 * bool(self.number))
-            pairs.append((label * (not sign or dice.chance(0.5)), sign + self.number))
-        if bill.date and self.title_holds < 2:
-            town = f"{dice.made_up_word()},"
-            label = dice.choice(["", town]) if style.odd(dice, 0.1) else style.label("date")
-            if self.is_paid_receipt and dice.chance(0.5):
-                label = style.label("date_paid")
-            time = f" {dice.filled('1#:2#')}" * style.odd(dice, 0.06)
-            pairs.append((label, style.date(bill.date, Role.DATE) + time))
-        if bill.due_date and not self.due_in_terms:
-            pairs.append((style.label("due_date"), style.date(bill.due_date, Role.DUE_DATE)))
-        pairs.append((style.label("po_number"), tagged(bill.po_number or "", Role.PO_NUMBER)))
-        pairs += [self.tax_number()] * (self.tax_number_in == "facts")
-        for variant in range(dice.choice([0, 1, 2, 3, 4, 7]) * style.wild):
-            term, value = dice.choice(
-                [("other_ref", dice.code())] * 5
-                + [("other_date", style.some_date(dice))] * 3
-                + [
-                    ("other_date", f"{style.some_date(dice)} - {style.some_date(dice)}"),
-                    ("person", person(dice, style.language)),
-                    ("terms", style.sentence(dice, "pay_within", days="30")[:22]),
-                    ("currency", bill.currency or ""),
-                    ("page", "1"),
-                    ("po_number", " "),
-                ]
-            )
-            pairs.insert(dice.randint(0, len(pairs)), (style.label(term, variant), value))
-        for _ in range(dice.randint(1, 3) * style.odd(dice, 0.3)):
-            pairs.insert(dice.randint(0, len(pairs)), stray_fact(style, dice))
-        if bill.total and not bill.paid and style.odd(dice, 0.12):
-            pairs.append(
-                (style.label(dice.choice(["total", "due"]), 1), style.money(bill.total, Role.TOTAL))
-            )
-        if style.odd(dice, 0.25):
-            dice.shuffle(pairs)
-        return [pair for pair in pairs if pair[1]]
-
-    def _facts(self, dice: Dice) -> Block:
-        shape = dice.choice(["table"] * 5 + ["run in"] * 2 + ["across"] * 2 + ["over", "two"])
-        gap, aligns = (
-            dice.uniform(8, 40),
-            [dice.choice([LEFT, LEFT, RIGHT]), dice.choice([LEFT, RIGHT])],
-        )
-        pairs, font = self._fact_pairs(dice), self.font
-        is_alone = " facts " in f" {self.plan} "
-        if shape == "run in":
-            return lines([" ".join(pair).strip() for pair in pairs], font, aligns[0])
-        if shape == "two" and is_alone:
-            halves = (pairs[::2], pairs[1::2])
-            return beside([grid(each, [font] * 9, aligns, gap) for each in halves], self.width, 0.7)
-        if shape in {"across", "over"}:
-            size = 1 if shape == "over" and len(pairs) < 6 else 5 if is_alone else 2
-            side = dice.choice([LEFT, LEFT, CENTRE]) if size > 1 else LEFT
-            groups = [pairs[start : start + size] for start in range(0, len(pairs), size)]
-            rows = [
-                [[label.rstrip(": ") for label, _ in g], [value for _, value in g]] for g in groups
-            ]
-            return stack([grid(each, [font.bold(), font], [side] * 5, 18) for each in rows], 5)
-        if self.style.odd(dice, 0.1):
-            pairs = [(label.rstrip(": "), f": {value}") for label, value in pairs]
-        return grid(pairs, [font] * len(pairs), aligns, gap)
+        return stack([window, lines(texts, self.spaced(dice))], dice.uniform(2, 12))
 
     def bank_details(self, dice: Dice) -> list[str]:
         style, bill = self.style, self.bill
@@ -371,11 +286,25 @@ class Letterhead:
         return [" ".join(pair) for pair in pairs if pair[1]]
 
     def foot(self) -> Block:
-        if not self.has_foot:
-            return Block()
+        style, dice = self.style, self.style.dice("last line")
+        maker = (
+            f"{dice.choice(['Powered by', 'Created with'])} {business_name(dice, style.country)}"
+        )
+        asking = f"{prose(style, dice, 5)} {self.supplier.email}"
+        texts = [
+            maker,
+            asking,
+            dice.code(),
+            " ".join(stray_fact(style, dice)),
+            prose(style, dice, 9),
+        ]
+        last = lines([dice.choice(texts) * style.odd(dice, 0.3)], self.font.scaled(0.85))
+        return stack([self._small_print() if self.has_foot else Block(), last], 4)
+
+    def _small_print(self) -> Block:
         style, dice = self.style, self.style.dice("foot")
         font = self.font.scaled(dice.uniform(0.75, 0.9))
-        legal = [" ".join(self.tax_number()).strip()]
+        legal = [" ".join(self.facts.tax_number()).strip()]
         if dice.chance(0.6) and self.supplier.phone:
             legal.append(f"{style.label('registration')} {dice.filled('########')}")
         if style.odd(dice, 0.3):

@@ -11,7 +11,16 @@ NAME_SHAPES = (
     *["{0} {2}"] * 6,
     *["{0} {1} {2}", "{0} {1}", "{3}"] * 3,
     *("{0} & {1}", "{2} {0}", "{2} {0} {1}", "{0} {2} & {4}", "{0} {1} {2} {4}", "{3}'s"),
-    *("{3} {5}", "{0} {3} {1}", "{3}'s {2}", "{0}-{3}", "{0} {2} ({1})", "The {0} {2}"),
+    *(
+        "{3} {5}",
+        "{0} {3} {1}",
+        "{3}'s {2}",
+        "{0}-{3}",
+        "{0} {2} ({1})",
+        "{0} {1} {3} {2}",
+        "{0}{2}",
+        "The {0} {2}",
+    ),
 )
 
 
@@ -35,13 +44,16 @@ def business_name(dice: Dice, country: Country, *, shop: bool = False) -> str:
         initials = dice.filled(dice.choice(["@@", "@@@", "@&@", "@.@.", "@#", "##"]))
         # Names are also made of words that mean something else on an invoice.
         everyday = dice.choice(stock[dice.choice(list(vocabulary(country.language)))]).split()[0]
-        usual = [dice.choice(stock["name"]), dice.made_up_word()] * 3
+        usual = [dice.choice(stock["family_name"]), dice.made_up_word()] * 3
         return dice.choice([*usual, initials, everyday.title() if everyday.isalpha() else initials])
 
     trade = dice.choice(stock["shop" if shop and dice.chance(0.7) else "trade"])
     shape = dice.choice(NAME_SHAPES)
     second_trade, place = dice.choice(stock["trade"]), dice.choice(country.names)
     name = shape.format(word(), word(), trade, dice.made_up_word(), second_trade, place)
+    if dice.chance(0.03):
+        role = dice.choice(stock[dice.choice(["seller", "buyer"])][:4])
+        name = f"{role} {word()}" if dice.chance(0.5) else role
     if dice.chance(0.03):
         name = dice.made_up_word().lower() + dice.choice(["", ".com", ".io", "24"])
     if not shop and dice.chance(0.08):
@@ -55,9 +67,11 @@ def business_name(dice: Dice, country: Country, *, shop: bool = False) -> str:
 def party(name: str, country: Country, *, placeless: bool = False) -> Party:
     """The same name always has the same details. Those of a placeless one betray no country."""
     dice = Dice(f"{name} {country.code}")
-    road = dice.choice(phrases(country.language)["name"])
+    road = dice.choice(phrases(country.language)["family_name"])
     street = dice.choice(country.streets).format(n=dice.randint(1, 98), name=road)
     domain = f"{squash(''.join(name.split()[: dice.randint(1, 2)]))}.{dice.choice(country.domains)}"
+    if dice.chance(0.35):
+        domain = f"{dice.choice([dice.made_up_word().lower(), 'example'])}.com"
     if placeless:
         return Party(name, (f"{dice.randint(1, 98)} {road} Road", dice.made_up_word()), "", "", "")
     address = [dice.filled(street), dice.filled(dice.choice(country.towns))]

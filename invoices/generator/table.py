@@ -53,7 +53,7 @@ class Table:
             "tax_rate": (dice.chance(0.3) or len(rates) > 1) and None not in rates,
             "line_tax": style.odd(dice, 0.12),
             "amount": True,
-            "line_gross": style.odd(dice, 0.1),
+            "line_gross": style.odd(dice, 0.12),
         }
         columns = [name for name, is_wanted in wanted.items() if is_wanted]
         moves = (

@@ -17,8 +17,9 @@ from invoices.generator.blocks import (
 )
 from invoices.generator.clutter import prose, stray_fact
 from invoices.generator.countries import phrases
+from invoices.generator.facts import number_label
 from invoices.generator.house_style import HouseStyle
-from invoices.generator.letterhead import number_label, two_lines
+from invoices.generator.letterhead import two_lines
 from invoices.generator.parties import business_name, party, person
 from invoices.generator.totals import Row, Totals, counted
 from invoices.money import ZERO, rounded
@@ -79,19 +80,15 @@ class _Roll:
         name = name.upper() if style.odd(dice, 0.65) else name
         marked, large = tagged(name, Role.SUPPLIER), dice.choice([1, 1, 1.2, 1.5, 1.9])
         for _ in range(dice.choice([1, 1, 2, 3]) * style.odd(dice, 0.3)):
-            strays = [
-                person(dice, style.language).lower(),
-                dice.code(),
-                dice.filled("@"),
-                style.slogan(dice),
-            ]
+            strays = [person(dice, style.language).lower(), dice.code(), dice.filled("@")]
+            strays += [style.phrase(dice, "slogan"), prose(style, dice, 5)]
             strays += [style.say(term, 1) for term in ("receipt", "invoice", "greeting")]
             self.centre(dice.choice(strays), scale=dice.uniform(0.9, 1.8))
             self.paper.height += dice.uniform(0, 25)
         has_legal_form = any(
             name.upper().endswith(each.upper()) for each in style.country.legal_forms
         )
-        if style.odd(dice, 0.3 if has_legal_form else 0.08):
+        if style.odd(dice, 0.35 if has_legal_form else 0.05):
             other = [
                 dice.made_up_word(),
                 dice.choice([style.phrase(dice, "shop"), dice.made_up_word(), ""]),
@@ -101,7 +98,10 @@ class _Roll:
             self.centre(
                 tagged(style.cased(" ".join(brand).strip()), *roles), scale=dice.uniform(1, 2.4)
             )
-            self.centre(style.cased(style.slogan(dice)) * dice.chance(0.3))
+            branch = (
+                f"{' '.join(brand).strip()} {dice.made_up_word()} {style.phrase(dice, 'street')}"
+            )
+            self.centre(style.cased(dice.choice([style.slogan(dice), branch])) * dice.chance(0.4))
             lead_in = dice.choice(["Owned by", "Operated by", dice.made_up_word() + ":"])
             marked, large = f"{lead_in} " * dice.chance(0.15) + marked, 1
         registration = dice.filled(dice.choice(["(######-@)", "(@@#######-@)", "#######-@"]))

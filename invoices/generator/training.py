@@ -22,10 +22,10 @@ from invoices.reading.fields.layout import lay_out
 from invoices.reading.fields.ranker import MODEL_FILE, ROLE_FORMS, Ranker
 from invoices.reading.values import Kind, Page, Reading
 
-DOCUMENTS, EPOCHS, PAGES_A_STEP = 16_000, 4, 12
+DOCUMENTS, EPOCHS, PAGES_A_STEP = 20_000, 5, 12
 VECTOR, HIDDEN = 20, (192, 96)
 # Real pages differ from ours, so the ranker must learn to do without any one clue.
-LOSE_CUE, LOSE_SLOT, LOSE_MEASURE = 0.12, 0.08, 0.05
+LOSE_CUE, LOSE_SLOT, LOSE_MEASURE = 0.12, 0.08, 0.15
 KINDS = [Kind.INVOICE] * 12 + [Kind.RECEIPT] * 5 + [Kind.CREDIT_NOTE, Kind.OTHER, Kind.OTHER]
 
 
@@ -119,7 +119,9 @@ def _gradients(
     shown = ((random.random(len(slots)) > LOSE_SLOT) / (1 - LOSE_SLOT)).astype(np.float32)
     lookup = csr_array((shown, slots, np.arange(len(slots) + 1)), (len(slots), len(sizes)))
     measures = np.concatenate([each.measures for each in batch], dtype=np.float32)
-    measures *= random.random(measures.shape, np.float32) > LOSE_MEASURE
+    is_lost = random.random(measures.shape, np.float32) < LOSE_MEASURE
+    # A lost measure takes another page's value, since zero means something too.
+    measures = np.where(is_lost, np.roll(measures, len(measures) // 2, axis=0), measures)
     around = (lookup @ (bags @ ranker.vectors)).reshape(len(measures), -1)
 
     *layers, scores = ranker.activations(np.hstack([around, measures]))

@@ -73,4 +73,9 @@ def find_numbers(text: str, mark: str | None, *, scanned: bool) -> Iterator[Numb
         value = parse_number(found[0], mark)
         if value and is_negative(text, start, position):
             value = -value
-        yield Number(start, position, value, not mark and bool(_TWO_WAYS.fullmatch(found[0])))
+        yield Number(
+            start,
+            position,
+            value,
+            not mark and "." in found[0] and bool(_TWO_WAYS.fullmatch(found[0])),
+        )

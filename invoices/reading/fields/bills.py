@@ -6,14 +6,14 @@ from decimal import Decimal
 
 from invoices.reading.fields.doubts import CONFIDENT, doubts_about
 from invoices.reading.fields.header import read_header
-from invoices.reading.fields.kinds import has_term, kind_of
+from invoices.reading.fields.kinds import has_term, is_till_roll, kind_of
 from invoices.reading.fields.lessons import Lesson, lessons_for, taught
 from invoices.reading.fields.lines import lines_and_charges
 from invoices.reading.fields.scores import ScoredPage, score_pages
 from invoices.reading.fields.splitting import split
 from invoices.reading.fields.sums import Sums, find_sums
 from invoices.reading.fields.taxes import tax_bands
-from invoices.reading.values import Evidence, Kind, Page, Reading, Recipient, Source
+from invoices.reading.values import Evidence, Kind, Page, Reading, Recipient
 
 
 def find_bills(
@@ -47,7 +47,11 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
     if title:
         header.evidence["kind"] = title.pick.evidence(title.pick.probability)
     text, dates = header.texts.get, header.dates.get
-    if kind is Kind.RECEIPT and text("number") and header.evidence["number"].confidence < CONFIDENT:
+    if (
+        is_till_roll(pages[0])
+        and text("number")
+        and header.evidence["number"].confidence < CONFIDENT
+    ):
         # A till prints many numbers, and a receipt needs none.
         del header.texts["number"], header.evidence["number"]
     bill = Reading(
@@ -71,7 +75,7 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
         evidence=header.evidence,
     )
     if sums:
-        bill = _with_sums(bill, sums, pages[0].layout.page.source)
+        bill = _with_sums(bill, sums, pages[0])
     if kind is Kind.OTHER:
         return replace(
             bill,
@@ -82,10 +86,11 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
     return replace(bill, sure=not doubts, doubts=tuple(doubts))
 
 
-def _with_sums(bill: Reading, sums: Sums, source: Source) -> Reading:
+def _with_sums(bill: Reading, sums: Sums, first_page: ScoredPage) -> Reading:
+    source, at_till = first_page.layout.page.source, is_till_roll(first_page)
     bands = tax_bands(sums.bands, sums.rates, sums.net.value, sums.tax_amount)
     lines, charges = lines_and_charges(sums, bands, bill.currency)
-    if bill.kind is Kind.RECEIPT and sums.is_borne_out and not sums.items_add_up:
+    if at_till and sums.is_borne_out and not sums.items_add_up:
         # A faded item need not hold up a receipt whose total is proven.
         lines, charges = (), ()
     found = {"total": sums.total, "net": sums.net, "tax": sums.tax, "paid": sums.paid}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum, IntFlag, auto
+from functools import lru_cache
 
 from invoices.reading.fields.amounts import find_numbers, is_negative
 from invoices.reading.fields.dates import PrintedDate, find_dates
@@ -73,6 +74,7 @@ AMOUNT, CODE, DATE, CELL, NAME = map(int, Form)
 
 _DIGIT = re.compile(r"\d")
 LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|[ .&]{1,2}[^\W\d_][ .])")
+CENTS = re.compile(r"\d[.,]\d\d")
 _TIME = re.compile(r"\d\d?:\d\d(?::\d\d)?(?!\d)")
 _TOKEN = re.compile(r"(?<!\w)(?=[\w./-]*\d)\w(?:[\w./-]*\w)?")
 _MORE_THAN_A_NUMBER = re.compile(r"[A-Za-z][-/]|\d[A-Za-z]\d|^\d{4}\.\d{3,}$|^\d\d\.\d{4,}$")
@@ -110,8 +112,6 @@ class Candidate:
 
 
 def _candidate(cell: Cell, start: int, end: int, form: int) -> Candidate:
-    if len(cell.words) == 1 and end - start == len(cell.text):
-        return Candidate(cell, start, end, form, cell.text, cell.rect, cell.words[0][4].confidence)
     text = cell.text[start:end].replace("  ", " ")
     return Candidate(cell, start, end, form, text, *cell.part(start, end))
 
@@ -123,11 +123,19 @@ def find_candidates(layout: Layout, mark: str | None) -> list[Candidate]:
         if _DIGIT.search(cell.text):
             found += _figures(cell, mark, scanned=scanned)
         if LETTERS.search(cell.text):
-            whole = _candidate(cell, 0, len(cell.text), CELL | NAME)
+            whole = _candidate(cell, 0, len(cell.text), CELL | NAME * _could_be_name(cell.text))
             found.append(whole)
             found += (_candidate(cell, *span, NAME) for span in _names_within(cell.text))
             found += _two_line_name(whole, layout)
     return found
+
+
+def _could_be_name(text: str) -> bool:
+    return (
+        len(text) < 90
+        and bool(LETTERS.search(text))
+        and 3 * len(_DIGIT.findall(text)) < len(text) + 3
+    )
 
 
 def _blanked(text: str, start: int, end: int) -> str:
@@ -145,9 +153,11 @@ def _figures(cell: Cell, mark: str | None, *, scanned: bool) -> list[Candidate]:
 
     rest = cell.text
     for date in find_dates(rest):
-        add(date.start, date.end, DATE | (CODE if date.bare else 0)).date = date
+        add(
+            date.start, date.end, DATE | (0 if " " in rest[date.start : date.end] else CODE)
+        ).date = date
         rest = _blanked(rest, date.start, date.end)
-    rest = _TIME.sub(lambda time: " " * len(time[0]), rest)
+    rest = _TIME.sub(lambda time: " " * len(time[0]), rest) if ":" in rest else rest
     for number in find_numbers(rest, mark, scanned=scanned):
         candidate = add(number.start, number.end, AMOUNT)
         candidate.amount, candidate.is_ambiguous = number.value, number.ambiguous
@@ -175,9 +185,13 @@ def _codes(text: str, rest: str) -> Iterator[tuple[int, int]]:
                 yield run.start() + run[0].rfind(" ", 0, digits.start()) + 1, run.end()
 
 
+@lru_cache(maxsize=2000)
 def _names_within(text: str) -> set[tuple[int, int]]:
     """The parts of a line, such as a sender's address, that could be a name by themselves."""
     if " " not in text and ":" not in text:
+        return set()
+    said = wording(text)
+    if "legal_form" not in said.terms and (len(said.words) > 14 or CENTS.search(text)):
         return set()
     breaks = [found.span() for found in _NAME_BREAK.finditer(text)]
     starts = [0, *(end for _, end in breaks)]
@@ -188,7 +202,6 @@ def _names_within(text: str) -> set[tuple[int, int]]:
         starts.append(lead_in.end())
         end = next(end for end in ends if end >= lead_in.end())
         spans.add((lead_in.end(), len(text[:end].rstrip("!."))))
-    said = wording(text)
     if said.starts_known and said.phrases[0] & {"buyer", "seller"}:
         spans |= {(word.start(), len(text)) for word in list(_WORD.finditer(text))[1:3]}
     if "legal_form" in said.terms:
@@ -200,8 +213,15 @@ def _names_within(text: str) -> set[tuple[int, int]]:
     return {
         (start, end)
         for start, end in spans
-        if 0 < end - start < min(len(text), 70) and LETTERS.search(text, start, end)
+        if 0 < end - start < min(len(text), 70) and _could_be_name(text[start:end])
     }
+
+
+def _ends_a_name(text: str, opening: str) -> bool:
+    """A line with a coined word of its own before its legal form is a whole name already."""
+    said = wording(text)
+    is_incomplete = said.starts_known or len(said.words) < 3 or opening.endswith("&")
+    return is_incomplete and bool(said.terms & {"legal_form", "trade", "shop"})
 
 
 def _two_line_name(first: Candidate, layout: Layout) -> Iterator[Candidate]:
@@ -212,7 +232,7 @@ def _two_line_name(first: Candidate, layout: Layout) -> Iterator[Candidate]:
     for below in (each for row in layout.rows[cell.row + 1 : cell.row + 3] for each in row):
         x0, y0, x1, _ = below.rect
         is_close = y0 - bottom < 0.8 * (bottom - top) and min(x1, right) > max(x0, left)
-        if is_close and wording(below.text).terms & {"legal_form", "trade", "shop"}:
+        if is_close and _ends_a_name(below.text, cell.text):
             second = re.split(r"\s*\(\d", below.text)[0]
             rect, legibility = below.part(0, max(len(second), 1))
             text = " ".join(f"{cell.text} {second}".split())

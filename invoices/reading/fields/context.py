@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from invoices.reading.fields.candidates import LETTERS, Candidate
+from invoices.reading.fields.candidates import CENTS, LETTERS, Candidate
 from invoices.reading.fields.layout import Cell, Layout
 from invoices.reading.fields.terms import UNKNOWN, wording
 
@@ -29,7 +29,6 @@ PARTY_TERMS = frozenset(("buyer", "seller", "ship_to", "remit_to"))
 # How many cells away, in reading order, a neighbour above or below is looked for.
 REACH = 48
 
-_CENTS = re.compile(r"\d[.,]\d\d")
 _ONLY_CURRENCY = re.compile(r"[\W\d]*(?:RM|Rs|EUR|USD|GBP|CHF|AUD|CAD|MYR|INR|US|SR|ZR)?[\W\d]*")
 
 
@@ -87,7 +86,7 @@ def _nearest(
 
 
 def _is_heading(row: list[Cell]) -> bool:
-    if any(_CENTS.search(cell.text) for cell in row):
+    if any(CENTS.search(cell.text) for cell in row):
         return False
     said = [wording(cell.text) for cell in row]
     columns = sum(bool(terms & COLUMN_TERMS) for each in said for terms in each.phrases)
@@ -103,8 +102,9 @@ def _headings(layout: Layout) -> list[list[_Heading]]:
     for number, row in enumerate(layout.rows):
         in_force.append(current)
         near = row[0].rect[1] - layout.rows[last][0].rect[3] if last >= 0 else 9.0
-        has_figures = any(character.isdigit() for cell in row for character in cell.text)
-        if number - last <= 2 and near < 0.45 * layout.text_height and not has_figures:
+
+        is_close = number - last <= 2 and near < 0.45 * layout.text_height
+        if is_close and not re.search(r"\d", layout.row_text(number)):
             current = _with_second_line(current, row)
         elif _is_heading(row):
             current, last = [each for cell in row for each in _split_heading(cell)], number
@@ -187,11 +187,11 @@ def find_neighbours(
 
     contexts = []
     for candidate, up, down in zip(candidates, above.tolist(), below.tolist(), strict=True):
-        cell = candidate.cell
+        cell, start, end = candidate.cell, candidate.start, candidate.end
         row, index = layout.rows[cell.row], cell.index
         is_first = cell is row[0]
-        before = " ".join(cell.text[: candidate.start].split()[-6:]) if candidate.start else ""
-        after = " ".join(cell.text[candidate.end :].split()[:3])
+        before = " ".join(cell.text[max(start - 200, 0) : start].split()[-6:]) if start else ""
+        after = " ".join(cell.text[end : end + 200].split()[:3])
         label = before if _is_wordy(before) else "" if is_first else labels[index - 1]
         head = heads[index] if heads[index] != index else -1
         third = downs[second := downs[down]]

@@ -47,6 +47,7 @@ _LOOSE = re.compile(
     r"(?<![\w.,/-])(?P<a>\d\d)(?P<mark>\s{0,2})(?P<b>\d\d)(?P=mark)(?P<year>(?:19[89]|20[0-4])\d)(?![\w.,/-])"
 )
 _COMPACT = re.compile(r"(?<![\w.,/-])(?P<year>20[0-4]\d)(?P<month>\d\d)(?P<day>\d\d)(?![\w.,/-])")
+_WORD = re.compile(r"0ct|n0v|[a-z]{3,}")
 _COULD_HOLD_DATE = re.compile(
     r"\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d|[^\W\d]{2}.*\d\d|\d\d\s*\d\d\s*\d{4}"
 )
@@ -84,6 +85,12 @@ def _date(year: str, month: int | str, day: str) -> dt.date | None:
         return None
 
 
+def _has_month(text: str) -> bool:
+    return any(
+        word[-size:] in _MONTH_NUMBERS for word in _WORD.findall(fold(text)) for size in (3, 10)
+    )
+
+
 def _every_match(text: str) -> Iterator[PrintedDate]:
     for pattern in (_YEAR_FIRST, _COMPACT):
         for found in pattern.finditer(text):
@@ -94,7 +101,7 @@ def _every_match(text: str) -> Iterator[PrintedDate]:
             year, first, second = found["year"], found["a"], found["b"]
             ways = _date(year, second, first), _date(year, first, second)
             yield PrintedDate(*found.span(), *ways, pattern is _LOOSE)
-    for pattern in _NAMED:
+    for pattern in _NAMED if _has_month(text) else ():
         position = 0
         while named := pattern.search(text, position):
             position = named.end("name")

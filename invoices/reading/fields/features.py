@@ -31,7 +31,7 @@ class Features:
     candidates: list[Candidate]
     contexts: list[Context]
     # The cues of each distinct text, and for each candidate which of those fills each slot.
-    bags: list[tuple[str, ...]]
+    bags: list[list[str]]
     slots: NDArray[np.intp]
     measures: Floats
 
@@ -47,10 +47,11 @@ def describe(layout: Layout, mark: str | None) -> Features | None:
     slots[:, :-1] = [[numbered[text] for text in context] for context in neighbours.contexts]
     slots[:, -1] = len(numbered)
     page_terms = frozenset().union(*(_label_terms(cell.text) for cell in layout.cells))
-    bags = [*map(cues, numbered), ("page", *(f"page {term}" for term in sorted(page_terms)))]
+    bags = [*map(cues, numbered), ["page", *(f"page {term}" for term in sorted(page_terms))]]
     parts = (
         _geometry(layout, candidates, rects, neighbours),
         _spelling(layout, candidates),
+        _chronology(candidates),
         _arithmetic(layout, candidates),
     )
     return Features(
@@ -96,55 +97,55 @@ def _geometry(
         columns.append(distance(gap, other >= 0))
         columns += [distance(np.abs(cells[own, x] - cells[other, x]), other >= 0) for x in (0, 2)]
         columns.append(np.clip(np.log(heights[other] / heights[own]), -1, 1) * (other >= 0))
-    is_later = any(_LATER_PAGE.search(cell.text) for cell in layout.cells)
+    is_later = any(
+        "page" in wording(cell.text).terms and _LATER_PAGE.search(cell.text)
+        for cell in layout.cells
+    )
     page = (min(width / unit / 40, 2), is_later, layout.page.source is not Source.TEXT)
     return np.column_stack([*columns, np.tile(page, (len(own), 1))]).astype(np.float32)
 
 
 def _spelling(layout: Layout, candidates: list[Candidate]) -> Floats:
-    text = "\n".join(cell.text for cell in layout.cells)
-    domains = {squash(domain) for domain in _DOMAIN.findall(text)}
+    texts = [cell.text for cell in layout.cells]
+    domains = {squash(domain) for domain in _DOMAIN.findall("\n".join(texts))}
     keys = [squash(each.text) for each in candidates]
     repeats = Counter(key for key, _ in set(zip(keys, (c.cell for c in candidates), strict=True)))
-    openings = Counter(squash(cell.text)[:6] for cell in layout.cells)
-    days = sorted({each.date.read(day_first=True) for each in candidates if each.date})
-    ranks = {day: rank for rank, day in enumerate(days)}
-    labelled = [cell.row for cell in layout.cells if "buyer" in _label_terms(cell.text)]
-    companies = [cell.row for cell in layout.cells if "legal_form" in wording(cell.text).terms]
-    rows, seen = [], set()
-    for candidate, key in zip(candidates, keys, strict=True):
-        date = candidate.date
-        rank = ranks[date.read(day_first=True)] if date else -1
-        in_domain = len(key) > 2 and any(
-            key[:6] in domain or domain[:6] in key for domain in domains
-        )
-        rows.append(
+    firsts = {key: place for place, key in reversed(list(enumerate(keys)))}
+    openings = Counter(squash(text)[:6] for text in texts)
+    in_domain = {
+        key for domain in domains for key in firsts if key[:6] in domain or domain[:6] in key
+    }
+    forms, rows, lengths, counts, first, shared, named, joined, zeroed = np.array(
+        [
             (
-                *(candidate.form & form > 0 for form in _FORMS),
-                min(len(key), 40) / 15,
-                len(key) < 3,
-                min(repeats[key] - 1, 3) / 2,
-                key in seen,
-                openings[key[:6]] > 1,
-                in_domain and "@" not in candidate.text and "www" not in key,
-                bool(domains),
-                candidate.second_line is not None,
-                bool(labelled),
-                bool(labelled) and candidate.cell.row < labelled[0],
-                bool(companies) and candidate.cell.row < companies[0],
-                bool(companies) and candidate.cell.row > companies[0],
-                candidate.text[0] == "0",
-                rank == 0,
-                bool(date) and rank == len(days) - 1,
-                bool(date) and min(len(days), 5) / 3,
-                bool(date and date.bare),
+                *(each.form, each.cell.row, len(key), repeats[key], firsts[key], openings[key[:6]]),
+                key in in_domain and len(key) > 2 and "@" not in each.text and "www" not in key,
+                each.second_line is not None,
+                each.text[0] == "0",
             )
-        )
-        seen.add(key)
-    return np.array(rows, np.float32)
+            for each, key in zip(candidates, keys, strict=True)
+        ]
+    ).T
+    cells, everywhere = layout.cells, np.ones(len(keys))
+    buyer = next((cell.row for cell in cells if "buyer" in _label_terms(cell.text)), np.nan)
+    company = next((cell.row for cell in cells if "legal_form" in wording(cell.text).terms), np.nan)
+    columns = [
+        *(forms & form > 0 for form in Form),
+        *(np.minimum(lengths, 40) / 15, lengths < 3, np.minimum(counts - 1, 3) / 2),
+        *(first < np.arange(len(keys)), shared > 1, named, everywhere * bool(domains), joined),
+        *(everywhere * (buyer >= 0), rows < buyer, rows < company, rows > company, zeroed),
+    ]
+    return np.array(columns, np.float32).T
 
 
-_FORMS = tuple(map(int, Form))
+def _chronology(candidates: list[Candidate]) -> Floats:
+    dates = {place: each.date for place, each in enumerate(candidates) if each.date}
+    days = sorted({date.read(day_first=True) for date in dates.values()})
+    result = np.zeros((len(candidates), 4), np.float32)
+    for place, date in dates.items():
+        day = date.read(day_first=True)
+        result[place] = day == days[0], day == days[-1], min(len(days), 5) / 3, date.bare
+    return result
 
 
 def _arithmetic(layout: Layout, candidates: list[Candidate]) -> Floats:

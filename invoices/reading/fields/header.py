@@ -13,8 +13,10 @@ from invoices.reading.fields.lessons import Lesson
 from invoices.reading.fields.names import find_parties
 from invoices.reading.fields.places import issuer_country
 from invoices.reading.fields.scores import Choice, Pick, ScoredPage, best, choices
-from invoices.reading.fields.terms import squash
+from invoices.reading.fields.terms import squash, wording
 from invoices.reading.values import Evidence, Recipient
+
+_NUMBER_TERMS = {"number", "credit_number", "receipt_number", "bare_number"}
 
 
 @dataclass(slots=True)
@@ -69,11 +71,14 @@ def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipien
         found = choices(pages, role, lambda candidate: squash(candidate.text))
         return [each for each in found if each.value != squash(excluded or "")]
 
-    if number := best(codes(Role.NUMBER, None), 0.05):
+    if number := best(codes(Role.NUMBER, None), 0.005):
         pick = number.picks[0]
         context = pick.page.contexts[pick.place]
         header.take("number", pick.candidate.text, number.evidence)
-        header.number_label = context.label or context.above
+        labels = (context.label, context.above)
+        header.number_label = max(
+            labels, key=lambda text: bool(wording(text).terms & _NUMBER_TERMS)
+        )
     if order := best(codes(Role.PO_NUMBER, header.texts.get("number")), 0.4):
         header.take("po_number", order.picks[0].candidate.text, order.evidence)
     if tax_number := best(codes(Role.TAX_NUMBER, recipient.tax_number), 0.5):

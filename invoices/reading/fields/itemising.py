@@ -12,7 +12,7 @@ from invoices.reading.fields.scores import Pick, ScoredPage, picks
 ZERO = Decimal(0)
 # How far, in log-odds, arithmetic may overrule the ranker.
 MOST_SURPRISE = 9.0
-DOUBTFUL_ROWS, BEAM = 20, 120
+DOUBTFUL_ROWS, BEAM = 20, 80
 
 
 class Item(NamedTuple):

@@ -19,7 +19,7 @@ OTHER_KINDS = {
     "delivery_note": "delivery note",
 }
 # In heights of its text.
-WIDEST_ROLL = 48
+WIDEST_ROLL = 38
 _TITLE_TERMS = (*OTHER_KINDS, "credit_note", "invoice", "receipt")
 
 
@@ -65,7 +65,7 @@ def title_of(page: ScoredPage) -> Title | None:
     for title in titles(page)[:2]:
         pick = title.pick
         context = pick.page.contexts[pick.place]
-        stands_apart = not context.right and not re.search(
+        stands_apart = not (context.left or context.right) and not re.search(
             r"[:\d]", context.own + context.below[:1]
         )
         if pick.probability > 0.1 or (stands_apart and title.term in wording(context.own).exactly):

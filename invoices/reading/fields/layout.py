@@ -1,5 +1,6 @@
 """Gathers a page's words into rows, and each row's words into cells."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import itemgetter
@@ -28,15 +29,15 @@ class Cell:
 
     def part(self, start: int, end: int) -> tuple[Rect, float]:
         """Where some of the text stands, and how well its worst word was read."""
-        left, top, right, bottom, confidence = 9e9, 9e9, -9e9, -9e9, 1.0
-        for (x0, y0, x1, y1, word), offset in zip(self.words, self.starts, strict=True):
-            size = len(word.text)
-            if offset < end and offset + size > start:
-                letter = (x1 - x0) / size
-                left = min(left, x0 + letter * max(start - offset, 0))
-                right = max(right, x0 + letter * min(end - offset, size))
-                top, bottom = min(top, y0), max(bottom, y1)
-                confidence = min(confidence, word.confidence)
+        first = max(bisect_right(self.starts, start) - 1, 0)
+        last = bisect_left(self.starts, end) - 1
+        x0, top, x1, bottom, (text, _, confidence) = self.words[first]
+        left = x0 + (x1 - x0) * min(max(start - self.starts[first], 0) / len(text), 1)
+        for _, y0, _, y1, word in self.words[first + 1 : last + 1]:
+            top, bottom = min(top, y0), max(bottom, y1)
+            confidence = min(confidence, word.confidence)
+        x0, _, x1, _, (text, _, _) = self.words[last]
+        right = x0 + (x1 - x0) * min((end - self.starts[last]) / len(text), 1)
         return (left, top, right, bottom), confidence
 
 
@@ -114,6 +115,8 @@ def _runs(placed: list[_Placed], band: float, slack: float) -> list[list[_Placed
         for near in (level, level - 1, level + 1):
             for run in open_runs.get(near, ())[-3:]:
                 _, y0, x1, y1, _ = run[-1]
+                if left - x1 > 2 * height:
+                    continue
                 size = min(height, y1 - y0)
                 if -0.7 * size < left - x1 < 2 * size and max(height, y1 - y0) < 1.9 * size:
                     offset = abs((y0 + y1) / 2 - middle) / size

@@ -9,10 +9,14 @@ from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.scores import Choice, ScoredPage, best, choices
 from invoices.reading.fields.terms import squash, wording
 
-_TRIMMINGS = re.compile(r"^[^\w(]+|[\s,;:*•·|(-]+$|\s*\(?\b[A-Z]{0,2}\d{5,}-?[A-Z]?\)?$")
+_TRIMMINGS = re.compile(
+    r"^[^:]{1,24}:\s*(?=\w)|^[^\w(]+|[\s,;:*•·|(-]+$|\s*\(?\b[A-Z]{0,2}\d{5,}-?[A-Z]?\)?$"
+)
 # What is left of a name's chance to be the supplier when it is the recipient's own. A client does
 # now and then upload one of its own sales invoices.
 OWN_NAME = 0.002
+# Books are kept under the legal name, when it is printed as well as a brand.
+COMPANY = 3.0
 
 
 def tidy_name(candidate: Candidate) -> str:
@@ -34,6 +38,11 @@ def _names(pages: Sequence[ScoredPage], role: Role) -> list[Choice[str]]:
     return choices(pages, role, lambda candidate: name_key(tidy_name(candidate)))[:12]
 
 
+def _is_company(name: Choice[str]) -> bool:
+    said = [wording(pick.candidate.text) for pick in name.picks[:3]]
+    return any(each.ends_known and "legal_form" in each.phrases[-1] for each in said)
+
+
 def _reweighed(names: list[Choice[str]], factors: dict[str, float]) -> list[Choice[str]]:
     weights = [each.probability * factors.get(each.value, 1) for each in names]
     whole = max(1 - sum(each.probability for each in names) + sum(weights), 1e-12)
@@ -47,9 +56,8 @@ def _fullest(names: list[Choice[str]], least: float) -> Choice[str] | None:
         return None
     name = likeliest = names[0]
     for longer in names[1:]:
-        is_company = "legal_form" in wording(longer.picks[0].candidate.text).terms
         is_joined = longer.picks[0].candidate.second_line is not None
-        margin = 25 if is_company and not is_joined else 2.5
+        margin = 10 if _is_company(longer) and not is_joined else 2.5
         if (
             longer.value.startswith(name.value)
             and margin * longer.probability > likeliest.probability
@@ -73,8 +81,10 @@ def find_parties(
     """The supplier and the addressee, who are not the same."""
     suppliers, addressees = _names(pages, Role.SUPPLIER), _names(pages, Role.ADDRESSEE)
     own = name_key(recipient_name) if recipient_name else ""
-    elsewhere = {each.value: max(1 - each.probability, 0.01) for each in addressees}
-    supplier = _fullest(_reweighed(suppliers, elsewhere | {own: OWN_NAME}), 0.001)
+    factors = {each.value: COMPANY for each in suppliers if _is_company(each)}
+    for each in addressees:
+        factors[each.value] = factors.get(each.value, 1) * max(1 - each.probability, 0.01)
+    supplier = _fullest(_reweighed(suppliers, factors | {own: OWN_NAME}), 0.001)
     issuer = name_key(supplier.value) if supplier else ""
     addressees = _reweighed(addressees, {own: 1 / OWN_NAME} | {issuer: 0})
     if supplier and issuer == own:

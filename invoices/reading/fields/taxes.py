@@ -9,7 +9,7 @@ from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.scores import Pick, ScoredPage, picks
 from invoices.reading.values import TaxBand
 
-HIGHEST_RATE = 30
+HIGHEST_RATE, LONGEST_ROW = 30, 40
 
 
 class PrintedBand(NamedTuple):
@@ -26,7 +26,7 @@ class PrintedBand(NamedTuple):
 
 
 def is_rate(candidate: Candidate) -> bool:
-    return candidate.cell.text[candidate.end :].lstrip()[:1] == "%"
+    return candidate.cell.text[candidate.end : candidate.end + 3].lstrip()[:1] == "%"
 
 
 def fits(rate: Decimal, net: Decimal, tax: Decimal) -> bool:
@@ -34,16 +34,11 @@ def fits(rate: Decimal, net: Decimal, tax: Decimal) -> bool:
     return abs(net * rate / 100 - tax) <= Decimal("0.021") + tax / 2000
 
 
-def in_row(pick: Pick) -> Iterator[tuple[int, Candidate]]:
+def in_row(pick: Pick) -> list[tuple[int, Candidate]]:
     """The other candidates in a pick's row, from left to right."""
-    candidates, row, first = pick.page.candidates, pick.candidate.cell.row, pick.place
-    while first and candidates[first - 1].cell.row == row:
-        first -= 1
-    for place in range(first, len(candidates)):
-        if candidates[place].cell.row != row:
-            return
-        if place != pick.place:
-            yield place, candidates[place]
+    row, first = pick.candidate.cell.row, max(pick.place - LONGEST_ROW, 0)
+    near = enumerate(pick.page.candidates[first : pick.place + LONGEST_ROW], first)
+    return [(place, each) for place, each in near if each.cell.row == row and place != pick.place]
 
 
 def printed_rates(pages: Sequence[ScoredPage]) -> set[Decimal]:

@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ def fold(text: str) -> str:
     return plain.encode("ascii", "ignore").decode()
 
 
+@lru_cache(maxsize=20_000)
 def squash(text: str) -> str:
     """Only the letters and digits, for comparing two printings of one thing."""
     return _NOT_ALPHANUMERIC.sub("", fold(text)) or "".join(text.casefold().split())
@@ -125,10 +127,15 @@ def _respelled(token: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=20_000)
 def wording(text: str) -> Wording:
-    index = _index()
     plain = _SPACED_OUT.sub(lambda run: run[0].replace(" ", ""), fold(text))
-    plain = _DIGIT_FOR_LETTER.sub(lambda digit: "ol"[int(digit[0])], plain)
-    words = tuple(word for token in _TOKEN.findall(plain) for word in _respelled(token))
+    if "0" in plain or "1" in plain:
+        plain = _DIGIT_FOR_LETTER.sub(lambda digit: "ol"[int(digit[0])], plain)
+    return _wording(tuple(chain.from_iterable(map(_respelled, _TOKEN.findall(plain)))))
+
+
+@lru_cache(maxsize=20_000)
+def _wording(words: tuple[str, ...]) -> Wording:
+    index = _index()
     phrases, spans, start = [], [], 0
     while start < len(words):
         key, end, found = "", start + 1, None
