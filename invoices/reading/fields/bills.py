@@ -52,7 +52,7 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
         and text("number")
         and header.evidence["number"].confidence < CONFIDENT
     ):
-        # A till prints many numbers, and a receipt needs none.
+        # A receipt needs no number, so one in doubt is left out.
         del header.texts["number"], header.evidence["number"]
     bill = Reading(
         kind=kind,

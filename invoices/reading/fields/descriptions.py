@@ -56,30 +56,42 @@ def _owners(page: ScoredPage, cells: list[Cell], rows: list[int]) -> dict[int, l
     return owned
 
 
-def describe_rows(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[int, list[Cell]]:
-    """The cells that describe each row of amounts. Rows that are `taken` are something else."""
-    chances = {
-        pick.candidate.cell: pick.probability for pick in picks([page], Role.DESCRIPTION, 1e-6)
-    }
+def _likely_cells(page: ScoredPage, rows: list[int], chances: dict[Cell, float]) -> list[Cell]:
     unit, likely = page.layout.text_height, list[Cell]()
     for cells in page.layout.rows[max(rows[0] - 4, 0) : rows[-1] + 7]:
-        for cell in cells if cells[0].row not in taken else ():
+        for cell in cells:
             chance = chances.get(cell, 0)
+            if cell.row < rows[0] and wording(cell.text).exactly:
+                continue
             wraps = likely and _continues(likely[-1], cell, unit) and ":" not in cell.text
-            is_short = len(cell.text) < 8 and cell.row not in rows and " " not in cell.text
-            if (chance > 0.35 and _could_describe(cell)) or (wraps and (chance > 0.02 or is_short)):
+            is_scrap = len(cell.text) < 8 and cell.row not in rows and " " not in cell.text
+            if (chance > 0.35 and _could_describe(cell)) or (wraps and (chance > 0.02 or is_scrap)):
                 likely.append(cell)
+    return likely
+
+
+def describe_rows(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[int, list[Cell]]:
+    """The cells that describe each row of amounts. Rows that are `taken` are something else."""
+    layout = page.layout
+    chances = {
+        each.candidate.cell: each.probability for each in picks([page], Role.DESCRIPTION, 1e-6)
+    }
+    likely = [cell for cell in _likely_cells(page, rows, chances) if cell.row not in taken]
     owned = _owners(page, likely, rows)
     for row, following in zip(rows, [*rows[1:], rows[-1] + 2], strict=True):
-        if not any(cell.row <= row for cell in owned[row]):
-            # The ranker passed over the start of this one. Take the likeliest words in reach.
-            near = page.layout.rows[row : row + 1 if owned[row] else min(following, row + 2)]
-            wordy = [cell for each in near for cell in each if _could_describe(cell)]
-            if wordy:
-                start = max(
-                    wordy, key=lambda cell: chances.get(cell, 0) * (1 + 9 * (cell.row == row))
-                )
-                owned[row].insert(0, start)
+        first = owned[row][0] if owned[row] else None
+        if first and first.row <= row:
+            continue
+        # The ranker passed over the start of this one.
+        near = layout.rows[row : first.row if first else min(following, row + 2)]
+        wordy = [cell for cells in near for cell in cells if _could_describe(cell)]
+        over = [
+            cell
+            for cell in wordy
+            if first and abs(cell.rect[0] - first.rect[0]) < layout.text_height
+        ]
+        wordy.sort(key=lambda cell: -chances.get(cell, 0) * (10 if cell.row == row else 1))
+        owned[row][:0] = over or [cell for cell in wordy[:1] if cell.row == row or not first]
     return owned
 
 

@@ -9,6 +9,7 @@ from invoices.reading.fields.bank import Printed, find_account, find_ibans
 from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.currencies import currency_of
 from invoices.reading.fields.day_order import day_first
+from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.lessons import Lesson
 from invoices.reading.fields.names import find_parties
 from invoices.reading.fields.places import issuer_country
@@ -66,11 +67,20 @@ def read_header(
     return header
 
 
+def _favouring_labelled_numbers(page: ScoredPage) -> ScoredPage:
+    """A till prints many numbers, and seldom leaves the receipt's own without its name."""
+    terms = _NUMBER_TERMS - {"bare_number"}
+    factors = [3 if wording(context.label).exactly & terms else 0.1 for context in page.contexts]
+    return page.with_odds(Role.NUMBER, page.odds[:, Role.NUMBER] * factors)
+
+
 def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipient) -> None:
     def codes(role: Role, excluded: str | None) -> list[Choice[str]]:
         found = choices(pages, role, lambda candidate: squash(candidate.text))
         return [each for each in found if each.value != squash(excluded or "")]
 
+    if is_till_roll(pages[0]):
+        pages = [_favouring_labelled_numbers(pages[0])]
     if number := best(codes(Role.NUMBER, None), 0.005):
         pick = number.picks[0]
         context = pick.page.contexts[pick.place]

@@ -34,7 +34,8 @@ class Itemiser:
     """Amounts have the sign that makes the lines positive, so a credit note's all flip together."""
 
     def __init__(self, pages: Sequence[ScoredPage]) -> None:
-        lines = picks(pages, Role.LINE_AMOUNT, 0.002)
+        taxes = {pick.row for pick in picks(pages, Role.BAND_TAX, 0.9)}
+        lines = [pick for pick in picks(pages, Role.LINE_AMOUNT, 0.002) if pick.row not in taxes]
         balance = sum(pick.probability * float(pick.candidate.amount or 0) for pick in lines)
         self.sign = -1 if balance < 0 else 1
         rows: dict[tuple[int, int], list[Item]] = {}

@@ -62,13 +62,16 @@ def titles(page: ScoredPage) -> list[Title]:
 
 def title_of(page: ScoredPage) -> Title | None:
     """Words that are nothing but a title, and stand apart, need less support from the ranker."""
-    for title in titles(page)[:2]:
+    found = titles(page)
+    is_contested = any(title.kind is not Kind.OTHER for title in found)
+    for title in found[:2]:
         pick = title.pick
         context = pick.page.contexts[pick.place]
         stands_apart = not (context.left or context.right) and not re.search(
             r"[:\d]", context.own + context.below[:1]
         )
-        if pick.probability > 0.1 or (stands_apart and title.term in wording(context.own).exactly):
+        is_plain = stands_apart and title.term in wording(context.own).exactly
+        if pick.probability > 0.1 or (is_plain and not (is_contested and title.kind is Kind.OTHER)):
             return title
     return None
 

@@ -105,6 +105,10 @@ def _unit(page: ScoredPage, quantity: Candidate) -> str:
     return next((text for text in units if text.rstrip(".").isalpha()), "")
 
 
+def _implied_quantity(amount: Decimal, price: Decimal | None) -> Decimal | None:
+    return (amount / price).to_integral() if price and amount and not amount % price else None
+
+
 def _line(item: Item, cells: list[Cell], next_row: int) -> Line:
     page, own = item.pick.page, item.pick.candidate
     places = [place for place, _ in in_row(item.pick)]
@@ -116,12 +120,13 @@ def _line(item: Item, cells: list[Cell], next_row: int) -> Line:
 
     rate, sku = likeliest(Role.LINE_RATE), likeliest(Role.SKU)
     used = [each for each in (own, quantity, price, rate, sku) if each]
+    count = quantity.amount if quantity else _implied_quantity(item.amount, unit_price)
     texts = (without(cell.text, [each for each in used if each.cell is cell]) for cell in cells)
     rects = (cell.rect for cell in (*cells, *(each.cell for each in used)))
     return Line(
         description=" ".join(filter(None, texts)),
         net=item.amount,
-        quantity=(quantity.amount or ZERO).copy_sign(item.amount) if quantity else None,
+        quantity=count.copy_sign(item.amount) if count is not None else None,
         unit_price=unit_price,
         tax_rate=rate.amount if rate else None,
         sku=sku.text if sku else "",

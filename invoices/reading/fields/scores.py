@@ -66,7 +66,7 @@ class Pick(NamedTuple):
         printed, (rect, _) = " ".join(text[start:end].split()), candidate.cell.part(start, end)
         if candidate.second_line:
             printed, rect = candidate.text, around(rect, candidate.rect)
-        confidence *= candidate.legibility**0.25
+        confidence *= candidate.legibility**0.35
         return Evidence(layout.page.source, round(confidence, 3), layout.box(rect), printed)
 
 

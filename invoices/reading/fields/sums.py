@@ -88,6 +88,12 @@ class _Figures:
         worked_out += [net + tax for net, tax in product(list(self.nets)[:1], list(self.taxes)[:1])]
         for value in worked_out:
             options[value] = options.get(value, 0) + unfound * 0.02
+        paid = self.paid.value if self.paid else ZERO
+        for value in self.totals:
+            # What is left to pay after a deposit points to the total.
+            if paid and value + paid in self.totals:
+                options[value + paid] += 0.9 * options[value]
+                options[value] *= 0.1
         for value, rounding in product(list(self.totals)[:1], self.roundings):
             # Some tills print the rounding and leave the rounded total to the cash line.
             for rounded in (value + rounding, value - rounding):

@@ -1,7 +1,7 @@
 """Finds the tax charged at each rate."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
