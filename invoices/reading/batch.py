@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from invoices.reading import limits
 from invoices.reading.formats import format_of
-from invoices.reading.isolation import fork_children, isolated
+from invoices.reading.isolation import Interrupted, fork_children, isolated
 from invoices.reading.reader import read
 from invoices.reading.values import Reading, Recipient, Unreadable
 
@@ -51,7 +51,7 @@ def _unpacked(name: str, folder: str) -> list[File]:
         parts = isolated(unpack, data, Path(mkdtemp(dir=folder)))
     except OSError as error:
         return [File(name, error=f"The file cannot be opened: {error.strerror}.")]
-    except Unreadable as refusal:
+    except (Unreadable, Interrupted) as refusal:
         return [File(name, error=str(refusal))]
     return [File(name, part.path, part.name, error=part.refusal) for part in parts]
 
@@ -63,7 +63,7 @@ def _with_bills(file: File, *, recipient: Recipient, quick: bool) -> File:
             if file.path
             else file
         )
-    except Unreadable as refusal:
+    except (Unreadable, Interrupted) as refusal:
         return file._replace(error=str(refusal))
 
 

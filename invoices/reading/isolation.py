@@ -34,6 +34,10 @@ _is_child = False
 _reaping = Lock()
 
 
+class Interrupted(Exception):
+    """A shutdown or the like, which says nothing about the file."""
+
+
 def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Call a function in a child. Threads that call at once get a child each."""
     child = _free_child()
@@ -43,7 +47,10 @@ def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
             raise Unreadable(TOO_SLOW)
         answer, is_spent = child.pipe.recv()
     except (EOFError, OSError) as error:
-        raise Unreadable(TOO_SLOW if child.stop() == -signal.SIGALRM else BROKE) from error
+        ended_by = -child.stop()
+        if ended_by in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            raise Interrupted("Reading the file was stopped from outside. Try again.") from error
+        raise Unreadable(TOO_SLOW if ended_by == signal.SIGALRM else BROKE) from error
     except BaseException:
         child.stop()
         raise
@@ -104,7 +111,7 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
     global _is_child
     _is_child = True
     parents_end.close()  # So that the pipe ends when the parent does.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     _, hard = resource.getrlimit(resource.RLIMIT_DATA)

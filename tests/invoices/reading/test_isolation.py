@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from invoices.reading.isolation import begin_step, isolated
+from invoices.reading.isolation import Interrupted, begin_step, isolated
 from invoices.reading.limits import check_size
 from invoices.reading.values import Unreadable
 
@@ -37,6 +37,11 @@ def test_a_file_that_hangs_or_crashes_fails_alone(fault, reason):
     with pytest.raises(Unreadable, match=reason):
         bad.result()
     assert (good.result(), isolated(abs, -2)) == (1, 2)
+
+
+def test_a_shutdown_is_not_held_against_the_file():
+    with pytest.raises(Interrupted):
+        isolated(signal.raise_signal, signal.SIGTERM)
 
 
 def inflate():
