@@ -42,6 +42,8 @@ def read_files(names: Sequence[str], recipient: Recipient, *, quick: bool) -> It
 def _unpacked(name: str, folder: str) -> list[File]:
     path = Path(name)
     try:
+        if path.exists() and not path.is_file():
+            raise Unreadable("This is a folder or a stream. Name the files themselves.")
         limits.check_size(path.stat().st_size)
         data = path.read_bytes()
         if not format_of(data).holds_files:
