@@ -48,7 +48,8 @@ def fill(businesses: int, bills: int) -> None:
         # Each copy's business, template, age over a year, and whether it still waits.
         cursor.execute(
             """CREATE TEMP TABLE copies AS SELECT 1000 + n AS id,
-                (%s::bigint[])[1 + n %% %s] AS business, (%s::bigint[])[1 + n / 7 %% %s] AS template,
+                (%s::bigint[])[1 + n %% %s] AS business,
+                (%s::bigint[])[1 + n / 7 %% %s] AS template,
                 now() - interval '365 days' * (1 - n::float / %s) AS arrived,
                 n > %s * 0.8 AND n / 101 %% 10 = 0 AS waits, (%s::text[])[1 + n / 3 %% 15] AS word
             FROM generate_series(1, %s) n""",
@@ -102,7 +103,7 @@ def fill(businesses: int, bills: int) -> None:
             risk="1 + mod(c.id, 3)",
             lane="CASE WHEN c.waits OR mod(c.id, 7) < 3 THEN 'review' ELSE 'auto' END",
             opened_at="c.arrived",
-            settled_at="CASE WHEN NOT c.waits THEN c.arrived + interval '1 hour' * mod(c.id, 30) END",
+            settled_at="CASE WHEN NOT c.waits THEN c.arrived + interval '1h' * mod(c.id, 30) END",
             **of_bill,
         )
         for model in (Document, Bill, Decision):

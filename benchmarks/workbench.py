@@ -23,17 +23,19 @@ from tests.installation import Installation
 
 REQUESTS = 40
 # From the key going down until the frame after the next bill is in the page.
-TIME_A_KEY = """() => window.took = new Promise((resolve) => {
-  addEventListener("keydown", ({ timeStamp }) => document.addEventListener("bill:shown", () =>
-    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))), { once: true }),
-  { once: true, capture: true });
-}) && null"""
+TIME_A_KEY = """() => {
+  const next = (name) => new Promise((done) => addEventListener(name, done, { capture: true }));
+  window.took = Promise.all([next("keydown"), next("bill:shown")]).then(async ([key]) => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(setTimeout);
+    return performance.now() - key.timeStamp;
+  });
+}"""
 
 
 def report(name: str, times: list[float]) -> None:
-    print(
-        f"{name}: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms"
-    )
+    slow = quantiles(times, n=20)[-1]
+    print(f"{name}: median {median(times):.0f} ms, 95th percentile {slow:.0f} ms")
 
 
 def time_pages(live: Installation, businesses: int, bills: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Sum
 
+from automation.models import OutboxEntry
 from automation.postings import NotPostable
 from automation.preview import preview, steps
 from autopilot import authority, handling
@@ -134,8 +135,8 @@ def _neighbours(request: MemberRequest, bill: Bill) -> dict[str, Any]:
 def _action(bill: Bill) -> dict[str, Any]:
     """The preview while the bill waits, and afterwards what was approved."""
     if bill.state not in Bill.UNSETTLED:
-        entry = bill.outbox_entries.exclude(state="withdrawn").order_by("pk").last()
-        return {"posting": entry and entry.posting}
+        entry = bill.outbox_entries.standing().filter(kind=OutboxEntry.Kind.BILL).first()
+        return {"posting": entry and entry.booked}
     action: dict[str, Any] = {}
     if hasattr(bill, "review"):
         needed = authority.approvals_needed(bill, policy_for(bill.business).policy)
