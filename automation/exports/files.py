@@ -56,4 +56,8 @@ def _text(cell: Cell, date_format: str) -> str | None:
         return cell.strftime(date_format)
     if isinstance(cell, Decimal):
         return f"{cell:f}"
+    return as_text(cell)
+
+
+def as_text(cell: str | None) -> str | None:
     return f"'{cell}" if cell and cell.startswith(FORMULA_STARTS) else cell

@@ -1,6 +1,6 @@
 """Whether a bill's coding is safe to publish unseen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autopilot.coding.consistency import Consistency, consistency
 from autopilot.coding.grounds import Grounds, Mode
@@ -50,11 +50,13 @@ def working_budget(grounds: Grounds, settings: AutopilotSettings) -> float:
     """The owner's budget, tightened by as much as the checked bills have overrun it."""
     budget = settings.error_budget
     allowed = budget * grounds.passed_and_seen
-    return (
-        budget * allowed / grounds.passed_and_wrong
-        if grounds.passed_and_wrong > allowed
-        else budget
-    )
+    # With one more of each, a single slip among a few bills tightens it without closing it.
+    return budget * min(1.0, (allowed + 1) / (grounds.passed_and_wrong + 1))
+
+
+def passes_untightened(grounds: Grounds, settings: AutopilotSettings) -> bool:
+    """These are the bills to keep watching, or a tightened gate would never learn to ease."""
+    return assess(replace(grounds, passed_and_wrong=0), settings).passes
 
 
 def highest_chance(grounds: Grounds, settings: AutopilotSettings) -> float:
