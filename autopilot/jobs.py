@@ -2,6 +2,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from autopilot import explaining, search
+from autopilot.coding import jobs as coding  # noqa: F401
 from autopilot.policy.rules import Lane
 from invoices import topics
 from invoices.models import Bill

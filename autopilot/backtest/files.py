@@ -34,7 +34,9 @@ class Ledger:
             own = [rows[index] for index in indexes]
             lines = tuple(
                 EntryLine(
-                    row["description"] or "", float(row["amount"]), float(row["quantity"] or 0) or None
+                    row["description"] or "",
+                    float(row["amount"]),
+                    float(row["quantity"] or 0) or None,
                 )
                 for row in own
             )

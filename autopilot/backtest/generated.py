@@ -73,8 +73,12 @@ CAFE = Business(
         ),
         Regular("Greenloop Waste Ltd", 14, (Purchase("Food waste collection", CLEANING, "38.00"),)),
         _monthly("Pier Road Estates Ltd", "Monthly rent", "Rent", "850.00", (1, 1), "EXEMPT"),
-        _monthly("Coastline Energy Ltd", "Electricity, kWh", "Electricity and gas", "0.27", (900, 1400)),
-        _monthly("Lantern Broadband Ltd", "Fibre and phone line", "Telephone and internet", "42.00"),
+        _monthly(
+            "Coastline Energy Ltd", "Electricity, kWh", "Electricity and gas", "0.27", (900, 1400)
+        ),
+        _monthly(
+            "Lantern Broadband Ltd", "Fibre and phone line", "Telephone and internet", "42.00"
+        ),
         _monthly("Tillpoint Systems Ltd", "Till subscription", "Software and hosting", "59.00"),
         _monthly("Ashby Bookkeeping Ltd", "Monthly bookkeeping", "Accountancy", "180.00"),
     ),
@@ -87,7 +91,9 @@ CAFE = Business(
 CONTRACTOR = Business(
     "USD",
     (
-        Regular("Basalt Ready Mix LLC", 5, (_us("Concrete, cubic yard", "Materials", "148.00", (2, 4)),)),
+        Regular(
+            "Basalt Ready Mix LLC", 5, (_us("Concrete, cubic yard", "Materials", "148.00", (2, 4)),)
+        ),
         Regular(
             "Northfork Hardware Inc",
             4,
@@ -96,11 +102,17 @@ CONTRACTOR = Business(
                 _us("Saw blade, 7 1/4 in", TOOLS, "18.50", (2, 4)),
             ),
         ),
-        Regular("Alder Drywall LLC", 7, (_us("Hang and tape, hours", "Subcontractors", "52.00", (8, 14)),)),
+        Regular(
+            "Alder Drywall LLC",
+            7,
+            (_us("Hang and tape, hours", "Subcontractors", "52.00", (8, 14)),),
+        ),
         Regular("Canyon Disposal Inc", 10, (_us("Dumpster, 20 yard", CLEANING, "395.00"),)),
         Regular("Foothill Storage LLC", 30, (_us("Yard rent", "Rent", "700.00"),)),
         Regular("Mesa Wireless Inc", 30, (_us("Crew phones", "Telephone and internet", "164.00"),)),
-        Regular("Plumbline Software Inc", 30, (_us("Estimating plan", "Software and hosting", "99.00"),)),
+        Regular(
+            "Plumbline Software Inc", 30, (_us("Estimating plan", "Software and hosting", "99.00"),)
+        ),
     ),
     (
         _us("Trailer brake repair", REPAIRS, "340.00"),
@@ -109,7 +121,10 @@ CONTRACTOR = Business(
     ),
 )
 ONE_OFFS_A_DAY = 0.06
-NAMES = ("Arden Bexley Corran Denholm Elmore Farrow Garrick Hadley Irwin Jessop", "Trading Services Works")
+NAMES = (
+    "Arden Bexley Corran Denholm Elmore Farrow Garrick Hadley Irwin Jessop",
+    "Trading Services Works",
+)
 
 
 def history(

@@ -33,7 +33,11 @@ class Memory:
                 self._numbers[number % len(self._numbers)] = number
                 self._by_phrase[phrase] = deque(maxlen=history.LINES_A_PHRASE)
                 self._phrases.append(self._by_phrase[phrase])
-            for lines in (self._latest, self._by_supplier[line.supplier_id], self._by_phrase[phrase]):
+            for lines in (
+                self._latest,
+                self._by_supplier[line.supplier_id],
+                self._by_phrase[phrase],
+            ):
                 lines.appendleft(line)
             self.lines += 1
 

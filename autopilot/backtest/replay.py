@@ -10,14 +10,13 @@ import numpy as np
 
 from autopilot.backtest.memory import Memory
 from autopilot.coding.calibration import MOST_TRIALS, Calibration, Outcome, as_rows
-from autopilot.coding.embeddings import embed
 from autopilot.coding.entries import Booked, Coding, stands
 from autopilot.coding.gate import assess, passes_untightened
-from autopilot.coding.grounds import Unseen
+from autopilot.coding.grounds import UNSEEN_DAYS, Unseen
 from autopilot.coding.proposals import Proposal, propose
 from autopilot.coding.ranker import MOST_EXAMPLES, Example, Ranker
 from autopilot.coding.settings import AutopilotSettings
-from autopilot.coding.weighing import UNSEEN_DAYS, Standing, chance_wrong, weigh
+from autopilot.coding.weighing import Standing, chance_wrong, weigh
 
 # The ranker is learned afresh when the confirmed lines have grown by this factor, or this many.
 GROWTH, MOST_GROWTH = 1.25, 5000
@@ -46,7 +45,7 @@ class Replay:
     ) -> None:
         self.settings, self.strict = settings, strict
         self.memory = Memory(account_names)
-        self.ranker, self.lines_when_due = Ranker(), 1
+        self.ranker, self.lines_when_learned = Ranker(), 0
         self._examples: deque[Example] = deque(maxlen=MOST_EXAMPLES)
         self._outcomes = as_rows([])
         self._spot_checks = 0
@@ -60,7 +59,7 @@ class Replay:
         for _, group in groupby(bills, key=lambda bill: bill.entry.date):
             day = list(group)
             entries = [bill.entry for bill in day]
-            proposals = propose(entries, history=self.memory, ranker=self.ranker, embed=embed)
+            proposals = propose(entries, history=self.memory, ranker=self.ranker)
             calibration = Calibration.of(self._outcomes)
             answers = [
                 Answer(bill, each.codings, each.score, *self._gate(each, calibration))
@@ -74,7 +73,9 @@ class Replay:
         if chance > self.settings.error_budget * self.settings.single_bill_multiple:
             return chance, False, False, False  # Nothing else that the gate weighs could pass it.
         today, supplier = proposal.entry.date, proposal.entry.supplier_id
-        unseen = tuple(Unseen((today - day).days, *counts) for day, *counts in self._unseen[supplier])
+        unseen = tuple(
+            Unseen((today - day).days, *counts) for day, *counts in self._unseen[supplier]
+        )
         grounds = weigh(
             proposal,
             calibration=calibration,
@@ -84,7 +85,9 @@ class Replay:
         )
         assessment = assess(grounds, self.settings)
         auto = assessment.passes and supplier is not None
-        watched = auto or (bool(grounds.passed_and_wrong) and passes_untightened(grounds, self.settings))
+        watched = auto or (
+            bool(grounds.passed_and_wrong) and passes_untightened(grounds, self.settings)
+        )
         return chance, auto, watched, auto and assessment.spot_check
 
     def _end_day(self, answers: Sequence[Answer], proposals: Sequence[Proposal]) -> None:
@@ -121,6 +124,10 @@ class Replay:
                 if flags := [each == coding.account_id for each in line.candidates.accounts]:
                     self._examples.append(Example(line.candidates.features, flags, weight))
         self._outcomes = np.concatenate((self._outcomes, as_rows(outcomes)))[-MOST_TRIALS:]
-        if (lines := self.memory.lines) >= self.lines_when_due:
+        if (lines := self.memory.lines) >= lines_when_due(self.lines_when_learned):
             self.ranker = Ranker.learned_from(self._examples)
-            self.lines_when_due = min(int(lines * GROWTH) + 1, lines + MOST_GROWTH)
+            self.lines_when_learned = lines
+
+
+def lines_when_due(lines_when_learned: int) -> int:
+    return min(int(lines_when_learned * GROWTH) + 1, lines_when_learned + MOST_GROWTH)

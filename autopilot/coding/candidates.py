@@ -1,11 +1,11 @@
 """Retrieves the accounts that a line might go to, with the features that rank them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from autopilot.coding.embeddings import Vector
+from autopilot.coding.embeddings import Vector, embed
 from autopilot.coding.entries import Entry, words
 from autopilot.coding.history import History
 from autopilot.coding.witnesses import AlikeLines, Array, LatestLines, SupplierLines, Witness
@@ -19,7 +19,7 @@ COLUMN = {name: index for index, name in enumerate(FEATURES)}
 FROM_SUPPLIER, FROM_ALIKE, FROM_LATEST = 8, 4, 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Candidates:
     accounts: list[int]
     # A row for each account. What a witness has nothing to say about is NaN.
@@ -28,13 +28,13 @@ class Candidates:
     precedents: list[tuple[Witness, Array]]
 
 
-def retrieve(
-    entries: Sequence[Entry], history: History, embed: Callable[[str], Vector]
-) -> list[list[Candidates]]:
+NO_CANDIDATES = Candidates([], np.empty((0, len(FEATURES)), np.float32), [])
+
+
+def retrieve(entries: Sequence[Entry], history: History) -> list[list[Candidates]]:
     """For each line of each bill. With no history, there are no candidates for any line."""
     if not (latest_lines := history.latest()):
-        nothing = Candidates([], np.empty((0, len(FEATURES)), np.float32), [])
-        return [[nothing] * len(entry.lines) for entry in entries]
+        return [[NO_CANDIDATES] * len(entry.lines) for entry in entries]
     latest = LatestLines(latest_lines, lambda id_: embed(words(history.account_name(id_))))
     phrases = list(dict.fromkeys(phrase for entry in entries for phrase in entry.phrases))
     alike = {

@@ -1,17 +1,22 @@
 """Turns wording into vectors with all-MiniLM-L6-v2, which is downloaded on first use."""
 
+import logging
 import os
+import time
 from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+logger = logging.getLogger(__name__)
+
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 # Vectors are whole numbers of about this length. Their products are then exact in any order of
 # adding, so PostgreSQL and a replay find the very same neighbours.
 LENGTH = 512
+RETRY_SECONDS = 300
 
 Vector = NDArray[np.float32]
 
@@ -52,9 +57,18 @@ def _fetch(name: str) -> str:
 
     if isinstance(path := try_to_load_from_cache(MODEL, name), str):
         return path
+    # Asking only so often keeps each bill from waiting on a network that is not there.
+    if path := _download(name, time.monotonic() // RETRY_SECONDS):
+        return path
+    raise NoEmbeddings(f"{MODEL} could not be downloaded from Hugging Face.")
+
+
+@lru_cache(maxsize=2)
+def _download(name: str, period: float) -> str | None:
     from huggingface_hub import hf_hub_download
 
     try:
         return hf_hub_download(MODEL, name)
-    except Exception as error:
-        raise NoEmbeddings(f"{MODEL} could not be downloaded from Hugging Face.") from error
+    except Exception:
+        logger.warning("Downloading %s of %s failed", name, MODEL, exc_info=True)
+        return None

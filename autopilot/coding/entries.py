@@ -68,7 +68,9 @@ def stands(proposed: Sequence[Coding | None], booked: Sequence[Coding]) -> bool:
         ours is not None
         and (ours.account_id, ours.tracking_ids) == (theirs.account_id, theirs.tracking_ids)
         # History often comes without tax codes.
-        and (ours.tax_code_id == theirs.tax_code_id or not (ours.tax_code_id and theirs.tax_code_id))
+        and (
+            ours.tax_code_id == theirs.tax_code_id or not (ours.tax_code_id and theirs.tax_code_id)
+        )
         for ours, theirs in zip(proposed, booked, strict=True)
     )
 

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from invoices.content import CodedBy
 
+# Days with unseen bills. Earlier ones would only push a prior that is already at its bound.
+UNSEEN_DAYS = 30
+
 
 class Mode(StrEnum):
     OFF = "off"

@@ -2,12 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from autopilot.coding.candidates import Candidates, retrieve
-from autopilot.coding.embeddings import Vector
+from autopilot.coding.candidates import NO_CANDIDATES, Candidates, retrieve
 from autopilot.coding.entries import Coding, Entry, EntryLine
 from autopilot.coding.grounds import Alternative
 from autopilot.coding.history import History, PastLine
@@ -22,8 +21,8 @@ class LineProposal:
     # That the account, the tax code and the tracking are all right, before calibration.
     score: float
     # The likeliest first.
-    alternatives: list[Alternative]
-    candidates: Candidates
+    alternatives: Sequence[Alternative] = ()
+    candidates: Candidates = NO_CANDIDATES
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +50,10 @@ def propose(
     *,
     history: History,
     ranker: Ranker,
-    embed: Callable[[str], Vector],
     archived: Collection[int] = (),
 ) -> list[Proposal]:
     """No bill's proposal depends on which others it is made with."""
-    found = retrieve(entries, history, embed)
+    found = retrieve(entries, history)
     chances = iter(ranker.chances([each.features for bill in found for each in bill]))
     return [
         Proposal(
@@ -97,7 +95,9 @@ def _line(
         if not tracking:
             tracking, share = _vote(((tuple(p.tracking_ids), say) for p, say in precedents), ())
             score *= share
-    return LineProposal(Coding(given.account_id, tax_code, tracking), score, alternatives, candidates)
+    return LineProposal(
+        Coding(given.account_id, tax_code, tracking), score, alternatives, candidates
+    )
 
 
 def _tax_codes(

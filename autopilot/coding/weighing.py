@@ -14,8 +14,6 @@ from autopilot.coding.history import PastLine
 from autopilot.coding.proposals import Proposal
 
 SIMILAR_BILLS = 5
-# Days with unseen bills. Earlier ones would only push a prior that is already at its bound.
-UNSEEN_DAYS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +87,9 @@ def _compared(proposal: Proposal, past: list[PastLine], today: dt.date) -> Simil
         same_tax=our_tax == their_tax if our_tax and their_tax else None,
         same_line_count=first.line_count == len(entry.lines),
         amount_ratio=_ratio(entry.net, first.bill_net),
-        quantity_ratio=_ratio(our_quantity, their_quantity) if our_quantity and their_quantity else None,
+        quantity_ratio=_ratio(our_quantity, their_quantity)
+        if our_quantity and their_quantity
+        else None,
         description_likeness=round(token_set_ratio(ours, theirs) / 100, 3) if theirs else None,
     )
 

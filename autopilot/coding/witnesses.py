@@ -92,7 +92,14 @@ class SupplierLines(Witness):
     )
     OVERALL = (
         *("bills", "days", "accounts", "streak_bills", "streak_days", "changes", "late_changes"),
-        *("days_since", "total_weight", "same_amounts", "closest", "best_wording", "best_reference"),
+        *(
+            "days_since",
+            "total_weight",
+            "same_amounts",
+            "closest",
+            "best_wording",
+            "best_reference",
+        ),
     )
 
     def __init__(self, lines: Sequence[PastLine], day: int) -> None:

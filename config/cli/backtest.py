@@ -108,7 +108,9 @@ def _rows(
 
 
 def _in_words(summary: Summary) -> str:
-    lines = [f"{summary.ours.bills:,} bills from {summary.start}, {summary.accuracy:.1%} coded right."]
+    lines = [
+        f"{summary.ours.bills:,} bills from {summary.start}, {summary.accuracy:.1%} coded right."
+    ]
     for name, tally in (("The autopilot", summary.ours), ("A supplier rule", summary.rule)):
         lines.append(
             f"{name} publishes {tally.auto:,} ({tally.auto_share:.1%}), "

@@ -1,0 +1,47 @@
+"""Settles how a proposal fared, once its bill is published, corrected or rejected."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from autopilot.coding.books import WENT_UNSEEN
+from autopilot.coding.standing import is_recoded
+from autopilot.models import Trial, Verdict
+from invoices.models import Bill
+from tenants import live
+from tenants.businesses import take_turn
+
+
+@transaction.atomic
+def judge(bill_id: int) -> None:
+    """It goes by the bill as it now stands, so it can be repeated."""
+    take_turn(Bill.objects.get(pk=bill_id).business)
+    bill = Bill.objects.lock(bill_id)
+    trial = Trial.objects.filter(bill=bill).first()
+    if trial is None or bill.state not in (Bill.State.PUBLISHED, Bill.State.REJECTED):
+        return
+    trial.bill, unseen = bill, Bill.objects.filter(WENT_UNSEEN, pk=bill_id).exists()
+    wrong = _is_wrong(trial, unseen)
+    # Changing anything but the coding of a judged bill is neither a correction nor a confirmation.
+    if wrong != trial.wrong or (wrong and bill.revision != trial.revision):
+        trial.wrong, trial.judged_at = wrong, timezone.now()
+    if unseen and not trial.unseen_on:
+        trial.unseen_on = timezone.localdate()
+    if not bill.may_teach:
+        trial.score = None
+    trial.spot_check = wrong is not None and bill.decisions.filter(spot_check=True).exists()
+    trial.supplier_id, trial.date = bill.supplier_id, bill.date or trial.date
+    trial.revision = bill.revision
+    trial.save()
+    live.announce("autopilot", bill.business_id)
+
+
+def _is_wrong(trial: Trial, unseen: bool) -> bool | None:
+    bill = trial.bill
+    if bill.state == Bill.State.REJECTED:
+        # It says nothing of the coding, unless the bill was or would have been published unseen.
+        by_person = bill.verdicts.filter(kind=Verdict.Kind.REJECT).exists()
+        would_have = by_person and any(each.route.would_publish for each in bill.decisions.all())
+        return True if unseen or would_have else None
+    if is_recoded(trial):
+        return True
+    return None if unseen and trial.wrong is None else False
