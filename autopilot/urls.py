@@ -4,6 +4,7 @@ from autopilot.overview import dashboard, pack, suppliers
 from autopilot.workbench import actions, bill, queue
 
 in_business = [
+    path("autopilot/", include("autopilot.coding.urls")),
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("suppliers/", suppliers.suppliers, name="suppliers"),
     path("suppliers/<int:pk>/", suppliers.supplier, name="supplier"),

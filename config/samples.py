@@ -4,11 +4,13 @@ from django.db import transaction
 from django.utils import timezone
 from django_scopes import scope
 
+from autopilot.coding import samples as coding
 from invoices import samples as invoices
 from invoices.intake import samples as intake
 from tenants.models import Business
 
 CASES = [
+    coding.a_year_of_history,
     invoices.everyday_bills,
     invoices.awkward_documents,
     intake.emailed_documents,

@@ -22,7 +22,7 @@ class Ledger:
 
     @classmethod
     def of(cls, rows: Sequence[Values]) -> Self:
-        """Rows with one date, supplier and reference are a bill. One with no reference is its own."""
+        """Rows with one date, supplier and reference are a bill. With no reference, each is."""
         grouped: dict[tuple[dt.date, str, str | int], list[int]] = defaultdict(list)
         for index, row in sorted(enumerate(rows), key=lambda pair: pair[1]["date"]):
             grouped[row["date"], row["supplier"] or "", row["reference"] or index].append(index)

@@ -105,7 +105,7 @@ CONTRACTOR = Business(
         Regular(
             "Alder Drywall LLC",
             7,
-            (_us("Hang and tape, hours", "Subcontractors", "52.00", (8, 14)),),
+            (_us("Hang and tape, hours", "Contract labor", "52.00", (8, 14)),),
         ),
         Regular("Canyon Disposal Inc", 10, (_us("Dumpster, 20 yard", CLEANING, "395.00"),)),
         Regular("Foothill Storage LLC", 30, (_us("Yard rent", "Rent", "700.00"),)),

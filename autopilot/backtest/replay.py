@@ -27,7 +27,7 @@ class Answer(NamedTuple):
     codings: list[Coding | None]
     score: float
     chance: float
-    # Whether the gate passes it, whether it would with no tightening, and whether the hash picks it.
+    # Whether the gate passes it, whether it would untightened, and whether the hash picks it.
     auto: bool = False
     watched: bool = False
     spot_check: bool = False

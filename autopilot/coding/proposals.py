@@ -36,7 +36,7 @@ class Proposal:
 
     @property
     def score(self) -> float:
-        """A bill's lines are neither independent nor all of one fate, so it lies between the two."""
+        """Between what it would be if the lines were independent, and if they shared one fate."""
         scores = [line.score for line in self.lines] or [0.0]
         return math.sqrt(math.prod(scores) * min(scores))
 

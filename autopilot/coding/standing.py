@@ -54,7 +54,7 @@ def spot_check_errors(
 
 
 def mode_for(business: Business, supplier_id: int | None = None) -> Mode:
-    """A supplier's own mode wins, unless the business's is off. Merged ones keep the most careful."""
+    """A supplier's own wins, unless the business's is off. Of merged ones, the most careful."""
     switches = Switch.objects.filter(
         Q(supplier=None) | Q(supplier__in=family_of(supplier_id)), business=business
     )

@@ -18,8 +18,8 @@ from tenants.models import Business
 
 # In the order of `PastLine`.
 LINES = """
-    SELECT account_id, date - DATE '0001-01-01' + 1, bill_id, position, line_count, supplier_id, net,
-        wording, reference, bill_net, quantity, tax_code_id, tracking_ids, origin
+    SELECT account_id, date - DATE '0001-01-01' + 1, bill_id, position, line_count, supplier_id,
+        net, wording, reference, bill_net, quantity, tax_code_id, tracking_ids, origin
     FROM autopilot_precedent
     WHERE origin <> 'autopilot' AND {}
     ORDER BY date DESC, bill_id DESC, position DESC

@@ -1,0 +1,172 @@
+import datetime as dt
+
+import pytest
+from django_scopes import scope
+
+from autopilot import verdicts
+from autopilot.backtest.generated import history
+from autopilot.coding import books, learning, standing
+from autopilot.coding.gate import assess
+from autopilot.coding.grounds import Mode
+from autopilot.coding.settings import AutopilotSettings
+from autopilot.models import Phrase, Precedent, Study, Trial
+from invoices import bills
+from invoices.models import Bill, BillLine, Supplier
+from tenants.businesses import erase_business
+from tests.autopilot.coding.teaching import (
+    ACME,
+    HABITS,
+    SPARK,
+    TODAY,
+    approved,
+    codings,
+    failing,
+    from_acme,
+    grounds_of,
+    imported,
+    recoded,
+    switched_on,
+    taught,
+)
+from tests.making import a_business, coded, edited, run_jobs, settled
+
+
+def on_day(days):
+    return {"date": TODAY + dt.timedelta(days), "due_date": TODAY + dt.timedelta(60)}
+
+
+def test_an_unseen_bill_supports_nothing_until_it_is_corrected(business, owner):
+    taught(business)
+    switched_on(business, owner)
+    trials = Trial.objects.judged().count()
+    unseen = settled(from_acme(business, "9 bolts at 2.00"), delayed=True)
+    assert unseen.state == "published"
+    assert Precedent.objects.get(bill=unseen).origin == "autopilot"
+
+    grounds = grounds_of(from_acme(business, "15 bolts at 2.00", sure=False, **on_day(1)))
+    assert unseen.pk not in {
+        each.bill_id for each in (*grounds.similar, *grounds.lines[0].precedents)
+    }
+    assert (grounds.trials, grounds.unseen, grounds.paused) == (trials, ((0, 1, 0),), False)
+
+    bills.correct(unseen, recoded(unseen.content(), "400"), by=None)
+    assert standing.is_paused(unseen.supplier_id)  # Before any job has run.
+    run_jobs()
+    assert Precedent.objects.get(bill=unseen).origin == "person"
+    after = from_acme(business, "16 bolts at 2.00", **on_day(2))
+    grounds = grounds_of(after)
+    assert (grounds.trials, grounds.unseen, grounds.passed_and_wrong) == (
+        trials + 1,
+        ((0, 0, 1),),
+        1,
+    )
+    assert (after.state, grounds.paused) == ("needs_review", True)
+
+
+def test_a_correction_in_the_workbench_pauses_the_supplier_until_a_bill_is_confirmed(
+    business, owner
+):
+    taught(business, days=20)
+    acme, spark = (Supplier.objects.get(name=name).pk for name in (ACME, SPARK))
+    renumbered = edited(from_acme(business, "7 bolts at 2.00"), by=owner, number="X-1")
+    assert not standing.is_paused(acme)
+    approved(coded(renumbered, by=owner, account="400"), owner)
+    assert (standing.is_paused(acme), standing.is_paused(spark)) == (True, False)
+    following = from_acme(business, "15 bolts at 2.00", **on_day(1))
+    assert "Supplier not paused" in failing(following)
+    approved(following, owner)
+    assert not standing.is_paused(acme)
+
+
+def test_spot_checks_give_the_live_error_rate(business, owner):
+    taught(business)
+    switched_on(business, owner, spot_checks=1.0)
+    right, wrong, refused = (
+        from_acme(business, f"{15 + n} bolts at 2.00", **on_day(n)) for n in range(3)
+    )
+    assert all(each.decisions.get().spot_check for each in (right, wrong, refused))
+    assert standing.spot_check_errors([business]).rate is None
+    approved(right, owner)
+    approved(coded(wrong, by=owner, account="400"), owner)
+    verdicts.reject(bill=settled(refused), revision=refused.revision, reviewer=owner)
+    run_jobs()
+    assert standing.spot_check_errors([business]) == standing.ErrorRate(3, 2)
+    assert standing.spot_check_errors([business], until=dt.date(2020, 1, 1)).checked == 0
+
+
+def test_a_suppliers_mode_wins_unless_the_business_is_off(business, owner):
+    acme = Supplier.objects.create(business=business, name=ACME, key="acme")
+    assert standing.mode_for(business, acme.pk) == Mode.SHADOW
+    standing.set_mode(business=business, supplier=acme, mode=Mode.ON, by=owner)
+    assert (standing.mode_for(business), standing.mode_for(business, acme.pk)) == ("shadow", "on")
+    standing.set_mode(business=business, mode=Mode.OFF, by=owner)
+    assert standing.mode_for(business, acme.pk) == Mode.OFF
+
+
+def test_live_and_replayed_decisions_agree_given_the_same_confirmed_history(business, owner):
+    imported(business, history(HABITS, until=TODAY, days=420, slips=0.01))
+    assert Study.objects.get().trees
+    sent = []
+    for day, (line, booked_to) in enumerate(
+        [("9 bolts", "310"), ("40 washers", "400"), ("12 bolts", "310"), ("11 bolts", "310")]
+    ):
+        bill = from_acme(business, f"{line} at 2.01", **on_day(day))
+        sent.append((bill.pk, bill.content().lines[0].account_id, grounds_of(bill)))
+        approved(coded(bill, by=owner, account=booked_to), owner)
+
+    played = learning.replay_of(business).play(books.booked(books.confirmed(business)))
+    replayed = {each.bill.entry.id: each for each in played}
+    for pk, account_id, grounds in sent:
+        assert replayed[pk].codings[0].account_id == account_id
+        assert replayed[pk].chance == pytest.approx(grounds.chance, abs=1e-4)
+        assert replayed[pk].auto == assess(grounds, AutopilotSettings()).passes
+    assert {replayed[pk].auto for pk, _, _ in sent} == {True, False}
+
+
+def test_flooding_one_business_with_contrary_bills_changes_no_score_in_another(business):
+    rows = taught(business)
+    bill = from_acme(business)
+    before = grounds_of(bill)
+    other = a_business("garage")
+    contrary = [
+        row | {"account": "Advertising", "reference": f"{row['reference']}/{n}"}
+        for row in rows
+        for n in (1, 2)
+    ]
+    imported(other, contrary)
+    flooded = from_acme(other)
+    with scope(business=other):
+        assert codings(flooded)[0][0] == "400"
+    with scope(business=[business, other]):
+        bills.check_again(Bill.objects.filter(pk=bill.pk))
+    assert settled(bill).decisions.count() == 2
+    assert grounds_of(bill) == before
+
+
+def test_a_bill_that_came_before_the_history_is_coded_again_after_it(business):
+    bill = from_acme(business)
+    assert failing(bill)
+    taught(business)
+    assert not failing(settled(bill))
+
+
+def test_what_may_not_teach_is_forgotten_and_what_was_recoded_in_bulk_is_learned(business):
+    taught(business, days=20)
+    assert learning.catch_up(business) == 0
+    Bill.objects.filter(supplier__name=SPARK).update(may_teach=False)
+    BillLine.objects.filter(account__code="310").update(tax_code=None)
+    learning.catch_up(business)
+    assert not Precedent.objects.filter(supplier__name=SPARK).exists()
+    assert not Phrase.objects.filter(text="electricity").exists()
+    assert set(
+        Precedent.objects.filter(supplier__name=ACME).values_list("tax_code", flat=True)
+    ) == {None}
+    assert learning.catch_up(business) == 0
+
+
+def test_erasing_a_business_takes_what_it_taught(business, owner):
+    taught(business, days=20)
+    pk = business.pk
+    erase_business(business, by=owner)
+    with scope(business=pk):
+        assert not any(model.objects.exists() for model in (Phrase, Precedent, Study, Trial))
