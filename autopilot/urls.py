@@ -4,7 +4,6 @@ from autopilot.overview import dashboard, pack, suppliers
 from autopilot.workbench import actions, bill, queue
 
 in_business = [
-    path("autopilot/", include("autopilot.coding.urls")),
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("suppliers/", suppliers.suppliers, name="suppliers"),
     path("suppliers/<int:pk>/", suppliers.supplier, name="supplier"),
@@ -25,4 +24,5 @@ urlpatterns = [
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("businesses/", queue.businesses, name="businesses"),
     path("b/<slug:business>/", include(in_business)),
+    path("b/<slug:business>/autopilot/", include("autopilot.coding.urls")),
 ]

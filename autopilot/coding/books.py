@@ -14,13 +14,15 @@ from autopilot.coding.grounds import Origin
 from autopilot.models import Verdict
 from autopilot.policy.rules import Lane
 from invoices.content import BillContent, LineContent
-from invoices.models import Bill, BillLine, Supplier
+from invoices.models import Bill, BillLine
 from invoices.reading.values import Kind
+from invoices.suppliers import family
 from tenants.models import Business
 
 WENT_UNSEEN = Q(review__decision__lane=Lane.AUTO) & ~Exists(
     Verdict._base_manager.filter(bill=OuterRef("pk"), kind=Verdict.Kind.APPROVE)
 )
+UNREVIEWED = WENT_UNSEEN & Q(trial__wrong__isnull=True)
 
 
 def teaching(business: Business) -> QuerySet[Bill]:
@@ -32,7 +34,7 @@ def teaching(business: Business) -> QuerySet[Bill]:
 
 def confirmed(business: Business) -> QuerySet[Bill]:
     """Less those that were published unseen, and that nobody has corrected since."""
-    return _with_origin(teaching(business)).exclude(origin=Origin.AUTOPILOT)
+    return teaching(business).exclude(UNREVIEWED)
 
 
 def booked(bills: QuerySet[Bill]) -> Iterator[Booked]:
@@ -85,16 +87,13 @@ def coding_of(line: LineContent) -> Coding | None:
 
 def family_of(supplier_id: int | None) -> list[int]:
     """A supplier, with those that were merged into it."""
-    if supplier_id is None:
-        return []
-    merged = Supplier.objects.filter(merged_into=supplier_id).values_list("pk", flat=True)
-    return [supplier_id, *merged]
+    return [each.pk for each in family(supplier_id)]
 
 
 def _with_origin(bills: QuerySet[Bill]) -> QuerySet[Bill]:
     origin = Case(
         When(~Q(source=Bill.Source.DOCUMENT), then=Value(Origin.IMPORT.value)),
-        When(WENT_UNSEEN & Q(trial__wrong__isnull=True), then=Value(Origin.AUTOPILOT.value)),
+        When(UNREVIEWED, then=Value(Origin.AUTOPILOT.value)),
         default=Value(Origin.PERSON.value),
     )
     return bills.annotate(origin=origin)

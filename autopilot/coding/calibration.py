@@ -96,4 +96,5 @@ def _log_odds(score: Array) -> Array:
 
 
 def _chance(log_odds: Array) -> Array:
-    return 1 / (1 + np.exp(-log_odds))
+    chances: Array = 1 / (1 + np.exp(-log_odds))
+    return chances

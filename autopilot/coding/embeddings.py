@@ -29,7 +29,7 @@ class NoEmbeddings(Exception):
 def embed(text: str) -> Vector:
     """One at a time: in a batch, this model's rounding would depend on the other texts."""
     mean = _model()(text).mean(axis=0)
-    return np.rint(mean * (LENGTH / np.linalg.norm(mean))).astype(np.float32)
+    return np.asarray(np.rint(mean * (LENGTH / np.linalg.norm(mean))), np.float32)
 
 
 @cache
@@ -38,13 +38,14 @@ def _model() -> Callable[[str], Vector]:
     import onnxruntime
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+    tokenizer = Tokenizer.from_file(_fetch("tokenizer.json"))
+    tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(_fetch("onnx/model_quantized.onnx"), options)
 
     def run(text: str) -> Vector:
-        ids = np.array([tokenizer.encode(text, padding=None).ids], np.int64)
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         tokens: Vector = session.run(None, inputs)[0][0]
         return tokens

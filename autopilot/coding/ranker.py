@@ -107,11 +107,13 @@ class _Lines:
         self.formula: Array = np.log(odds + 0.01)
 
     def __getitem__(self, feature: str) -> Array:
-        return np.fmax(self.features[:, COLUMN[feature]], 0, dtype=np.float64)
+        column: Array = np.fmax(self.features[:, COLUMN[feature]], 0, dtype=np.float64)
+        return column
 
     def softmax(self, odds: Array) -> Array:
         raised = np.exp(odds.astype(np.float64))
-        return raised / np.repeat(1 + np.add.reduceat(raised, self.starts), self.sizes)
+        chances: Array = raised / np.repeat(1 + np.add.reduceat(raised, self.starts), self.sizes)
+        return chances
 
     def terms(self) -> Array:
         """The linear model's inputs, each of about unit size."""

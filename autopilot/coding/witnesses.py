@@ -150,7 +150,7 @@ class SupplierLines(Witness):
         )
         totals, tops = sums.sum(axis=1, keepdims=True), best[2:5].max(axis=1, keepdims=True)
         rows = np.concatenate((sums / (totals + TINY), sums[[0, 1, 5]], best, best[2:5] - tops))
-        overall = [*self.record, totals[0, 0], np.count_nonzero(same), *tops[:, 0]]
+        overall = [*self.record, totals[0, 0], int(np.count_nonzero(same)), *tops[:, 0]]
         return Testimony(rows, overall, weights)
 
 
@@ -221,10 +221,12 @@ def _runs(values: Array) -> Array:
 
 
 def _bell(gap: Array, width: float) -> Array:
-    return width**2 / (width**2 + gap * gap)
+    bell: Array = width**2 / (width**2 + gap * gap)
+    return bell
 
 
 def _alike(text: str, others: list[str], scorer: Callable[..., float], scale: int) -> Array:
     if not text:
         return np.ones(len(others))
-    return cdist([plain(text)], others, scorer=scorer)[0] / scale
+    likeness: Array = cdist([plain(text)], others, scorer=scorer)[0] / scale
+    return likeness

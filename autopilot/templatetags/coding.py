@@ -23,16 +23,11 @@ CODED_BY = {
 ORIGINS = {Origin.PERSON: "Confirmed", Origin.IMPORT: "Imported"}
 
 
-@register.filter
-def percent(share: float | None, places: int = 0) -> str:
-    return "–" if share is None else f"{share:.{places}%}"
-
-
 @register.inclusion_tag("autopilot/coding/trace.html")
 def coding_trace(grounds: Grounds, settings: AutopilotSettings) -> dict[str, Any]:
     lines = grounds.lines[:LINES_TRACED]
-    named = {each.account_id for line in lines for each in (line, *line.alternatives)}
-    accounts = Account.objects.in_bulk([each for each in named if each])
+    named = {each.account_id for line in lines for each in line.alternatives}
+    accounts = Account.objects.in_bulk(named | {line.account_id or 0 for line in lines})
     wanted = Q(pk=None)
     for bill_id, position in {each[:2] for line in lines for each in line.precedents}:
         wanted |= Q(bill=bill_id, position=position)

@@ -65,6 +65,8 @@ def backtest(
             source, source.recognised(), country=country and country.upper(), to_store=True
         )
         ledger = Ledger.of([row.values for row in table.rows])
+        if not ledger.account_names:
+            raise Refused("No row has an account, so there is nothing to learn from or to test.")
         first = start.date() if start else ledger.bills[0].entry.date
         if first > (last := ledger.bills[-1].entry.date):
             raise Refused(f"No bill is dated {first} or later. The last is dated {last}.")
