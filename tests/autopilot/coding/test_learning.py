@@ -82,9 +82,10 @@ def test_spot_checks_give_the_live_error_rate(business, owner):
     taught(business)
     switched_on(business, owner, spot_checks=1.0)
     right, wrong, refused = (
-        from_acme(business, f"{15 + n} bolts at 2.00", **on_day(n)) for n in range(3)
+        from_acme(business, f"{n} bolts at 2.01", **on_day(0)) for n in (8, 11, 14)
     )
-    assert all(each.decisions.get().spot_check for each in (right, wrong, refused))
+    for each in (right, wrong, refused):
+        assert each.decisions.get().spot_check, each.decisions.get().route.reasons
     assert standing.spot_check_errors([business]).rate is None
     approved(right, owner)
     approved(coded(wrong, by=owner, account="400"), owner)
