@@ -1,18 +1,19 @@
 """How well real documents are read, on the layouts used in development and on those set aside.
 
-python benchmarks/reading_accuracy.py [SET...]        the shared scorer's figures
-python benchmarks/reading_accuracy.py --calibration   how often each confidence is right
+python -m benchmarks.reading_accuracy [SET...]        the shared scorer's figures
+python -m benchmarks.reading_accuracy --calibration   how often each confidence is right
 """
 
 import argparse
 import importlib
+import io
 import json
-import subprocess
 import sys
-import tempfile
 from collections import defaultdict
+from contextlib import redirect_stdout
 from hashlib import sha256
 from pathlib import Path
+from unittest.mock import patch
 
 from invoices.reading.reader import read
 from invoices.reading.values import Recipient
@@ -21,10 +22,12 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 COLUMNS = ("documents", "key_fields", "other_fields", "line_f1", "sure", "sure_but_wrong")
 CONFIDENCES = (0.99, 0.9, 0.7, 0.0)
 
+sys.path.append(str(SHARED / "score"))
+scorer = importlib.import_module("documents")
+
 
 def cases_of(name: str) -> list[dict]:
-    truth = (SHARED / "data" / name / "truth.jsonl").read_text(encoding="utf-8")
-    return [json.loads(line) for line in truth.splitlines()]
+    return scorer.cases(SHARED / "data" / name)
 
 
 def parts(cases: list[dict]) -> dict[str, list[dict]]:
@@ -38,28 +41,29 @@ def parts(cases: list[dict]) -> dict[str, list[dict]]:
     }
 
 
-def score(name: str, cases: list[dict]) -> dict:
-    with tempfile.TemporaryDirectory() as folder:
-        for case in cases:
-            Path(folder, case["file"]).symlink_to(SHARED / "data" / name / case["file"])
-        Path(folder, "truth.jsonl").write_text("\n".join(map(json.dumps, cases)))
-        ledgerlane = Path(sys.executable).with_name("ledgerlane")
-        command = [sys.executable, SHARED / "score/documents.py", folder, "--command", ledgerlane]
-        return json.loads(subprocess.check_output(command).splitlines()[-1])
+def score(cases: list[dict], bills: dict[str, dict]) -> dict:
+    """The scorer's figures for some of the documents, without reading them again."""
+    with (
+        patch.multiple(scorer, cases=lambda _: cases, read_all=lambda *_: bills),
+        patch("sys.argv", ["documents", "."]),
+        redirect_stdout(io.StringIO()) as output,
+    ):
+        scorer.main()
+    return json.loads(output.getvalue())
 
 
 def print_scores(names: list[str]) -> None:
     print("| Set | Layouts |", " | ".join(COLUMNS), "|\n" + "|---" * (len(COLUMNS) + 2) + "|")
     for name in names:
+        command = [str(Path(sys.executable).with_name("ledgerlane")), "read", "--json"]
+        bills = scorer.read_all(command, SHARED / "data" / name, cases_of(name))
         for part, cases in parts(cases_of(name)).items():
-            figures = score(name, cases)
+            figures = score(cases, bills)
             cells = ("" if figures[each] is None else str(figures[each]) for each in COLUMNS)
             print(f"| {name} | {part} |", " | ".join(cells), "|", flush=True)
 
 
 def print_calibration(names: list[str]) -> None:
-    sys.path.append(str(SHARED / "score"))
-    scorer = importlib.import_module("documents")
     outcomes = defaultdict(list)
     for name in names:
         for case in parts(cases_of(name))["held out"]:

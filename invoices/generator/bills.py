@@ -36,8 +36,6 @@ def made_up_bill(seed: int, kind: Kind = Kind.INVOICE) -> Reading:
     lines = [_line(dice, country, dice.choice(rates), at_till=at_till) for _ in range(count)]
     if count > 2 and dice.chance(0.08):
         lines[-1] = replace(lines[-1], net=-abs(lines[0].net), quantity=None, unit_price=None)
-    if count > 1 and dice.chance(0.05):
-        lines[1] = replace(lines[1], net=ZERO, unit_price=ZERO)
     bill = Reading(
         kind=kind,
         other_kind=dice.choice(list(OTHER_KINDS.values())) if kind is Kind.OTHER else "",

@@ -35,7 +35,7 @@ def number_label(style: HouseStyle, dice: Dice) -> str:
         return f"{style.say(title_term(style))} {style.label('bare_number')}"
     terms = {Kind.CREDIT_NOTE: "credit_number", Kind.RECEIPT: "receipt_number"}
     term = "number" if style.odd(dice, 0.3) else terms.get(style.bill.kind, "number")
-    return style.label("bare_number" if style.odd(dice, 0.14) else term)
+    return style.label("bare_number" if style.odd(dice, 0.1) else term)
 
 
 class Facts:
@@ -78,21 +78,11 @@ class Facts:
             title = lines([tagged(text, Role.TITLE)], self.font.bold(scale * 1.5))
             return stack([title, lines([under], self.font)], 2, dice.choice([LEFT, RIGHT]))
         if self.title_holds and self.number:
-            sign = dice.choice(
-                [
-                    f"{style.say('bare_number')} ",
-                    "",
-                    "#",
-                    "# ",
-                    style.say("bare_number") * style.wild,
-                ]
-            )
+            sign = dice.choice([f"{style.say('bare_number')} ", "", "#", "# "])
             text += f" {sign}{self.number}"
         elif style.odd(dice, 0.05):
             text = " ".join(text.upper())
-        if self.title_holds == 2 and self.bill.date and style.odd(dice, 0.15):
-            text += f" - {style.date(self.bill.date, Role.DATE)}"
-        elif self.title_holds == 2 and self.bill.date:
+        if self.title_holds == 2 and self.bill.date:
             text += f" {style.phrase(dice, 'on')} {style.date(self.bill.date, Role.DATE)}"
         return lines([tagged(text, Role.TITLE)], self.font.bold(scale))
 

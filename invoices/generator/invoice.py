@@ -100,7 +100,7 @@ def invoice(style: HouseStyle) -> Document:
     if style.odd(dice, 0.08):
         pages.turn()
     _add_table(pages, table, totals, gap)
-    if style.odd(dice, 0.14):
+    if style.odd(dice, 0.12):
         pages.add(_column_totals(table, totals, dice), 2)
     drop = dice.uniform(2 if style.wild else 8, 18) + dice.uniform(20, 200) * style.odd(dice, 0.25)
     for number, block in enumerate(_closing(rows, totals, head)):

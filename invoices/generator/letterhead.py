@@ -21,7 +21,6 @@ from invoices.generator.facts import Facts
 from invoices.generator.house_style import Dice, HouseStyle
 from invoices.generator.parties import business_name, party, person
 from invoices.reading.fields.candidates import Role
-from invoices.reading.fields.terms import wording
 
 # Bands from the top down, with blocks side by side (|) or stacked (+). A capital letter asks for
 # the party's label, a dot is an empty place, and ^ centres. Without `supplier` it is in the foot.
@@ -157,8 +156,6 @@ class Letterhead:
             return Block(height=dice.uniform(10, 60))
         short = " ".join(self.supplier.name.split()[: dice.randint(1, 2)]).strip(" &,")
         short = dice.choice([short, short, short.upper(), short.lower()])
-        if not stands_alone and style.odd(dice, 0.12):
-            return lines([dice.filled(dice.choice(["@@", "@@@", "LOGO"]))], self.font.bold(2.5))
         name = tagged(short, Role.SUPPLIER) if style.odd(dice, 0.7) else self.name
         logo = lines([name], self.font.bold(dice.uniform(1.3, 2.8 if style.wild else 1.7)))
         slogan = lines([style.slogan(dice) * style.odd(dice, 0.3)], self.font)
@@ -328,9 +325,8 @@ class Letterhead:
 def two_lines(name: str) -> list[str]:
     """A supplier's name broken in two, under one tag."""
     words = name.split()
-    if len(words) < 2:
+    if len(words) < 3:
         return [tagged(name, Role.SUPPLIER)]
-    known = [n for n, word in enumerate(words) if n and wording(word).starts_known]
-    cut = known[0] if known else len(words) - 1
+    cut = max(len(words) - 2, 2)
     opening, closing = tagged("|", Role.SUPPLIER).split("|")
     return [opening + " ".join(words[:cut]), " ".join(words[cut:]) + closing]

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from invoices.generator.blocks import CENTRE, LEFT, RIGHT, Block, stack, tagged
+from invoices.generator.blocks import CENTRE, LEFT, RIGHT, Block, tagged
 from invoices.generator.clutter import prose, stray_fact
 from invoices.generator.house_style import HouseStyle
 from invoices.money import ZERO, rounded
 from invoices.reading.fields.candidates import Role
 from invoices.reading.values import Line
 
-_POSITIONS = ("{}", "{}", "{}", "{}", "{}.", "{}0", "{:03}")
 _WORDY = {"position", "sku", "description", "unit", "date"}
 
 
@@ -29,7 +28,6 @@ class Table:
         self.detailed = style.odd(dice, 0.35)
         self.own_row = dice.choice([-1, 1]) if style.odd(dice, 0.14) else 0
         self.figure_side = dice.choice([LEFT, CENTRE]) if style.odd(dice, 0.2) else RIGHT
-        self.sections = style.odd(dice, 0.1)
         self.has_headings = not style.odd(dice, 0.07)
         self.columns = self._columns()
         self.cells = [
@@ -44,10 +42,10 @@ class Table:
         is_priced = any(line.quantity is not None for line in lines) and not style.odd(dice, 0.15)
         wanted = {
             "position": dice.chance(0.3),
-            "date": style.odd(dice, 0.15),
+            "date": style.odd(dice, 0.1),
             "sku": any(line.sku for line in lines) and not style.odd(dice, 0.65),
             "description": True,
-            "ordered": style.odd(dice, 0.12),
+            "ordered": style.odd(dice, 0.07),
             "quantity": is_priced and not style.odd(dice, 0.04),
             "unit": is_priced and any(line.unit for line in lines) and not style.odd(dice, 0.7),
             "unit_price": is_priced and not style.odd(dice, 0.07),
@@ -61,9 +59,6 @@ class Table:
         moves = (
             ("quantity", "description", 0, 0.22),
             ("unit_price", "quantity", 0, 0.14 * style.wild),
-            ("sku", "description", 1, 0.15 * style.wild),
-            ("date", "description", 1, 0.5),
-            ("tax_rate", "unit_price", 0, 0.15 * style.wild),
             ("tax_rate", "amount", 1, 0.25),
             ("line_tax", "amount", 1, 0.8 if wanted["line_gross"] else 0.3),
         )
@@ -92,7 +87,7 @@ class Table:
         tax = rounded(line.net * (line.tax_rate or ZERO) / 100, currency)
         minus = "-" if price and price < 0 else ""
         cells = {
-            "position": _POSITIONS[style.seed % 7 * style.wild].format(number),
+            "position": str(number),
             "date": style.some_date(dice),
             "sku": tagged(line.sku, Role.SKU),
             "description": line.description,
@@ -111,10 +106,6 @@ class Table:
             "amount": style.money(amount, Role.LINE_AMOUNT, symbol=self.symbol),
             "line_gross": style.money(line.net + tax, symbol=self.symbol),
         }
-        if style.wild and line.quantity == 1 and style.seed % 13 == 0:
-            cells["quantity"] = ""
-        if style.wild and line.quantity and style.seed % 17 == 0:
-            cells["quantity"] += " x"
         if style.wild and style.seed % 11 == 0:
             cells["date"] += f" - {style.some_date(dice)}"
             cells["tax_rate"] += f" {dice.choice([style.tax_name, 'S', '(A)'])}"
@@ -124,8 +115,6 @@ class Table:
 
     def _heading(self, column: str) -> list[str]:
         text = self.style.say(column)
-        if self.style.wild and self.style.seed % 9 == 0 and column in {"unit_price", "amount"}:
-            text += f" ({self.style.say('net', 3).lower()})"
         if column in {"amount", "unit_price"} and not self.symbol and self.style.seed % 3 == 0:
             text += f" ({self.style.bill.currency})" if self.style.bill.currency else ""
         narrow = 30 if self.style.wild and self.style.seed % 7 == 0 else 62
@@ -168,16 +157,7 @@ class Table:
         return block.ruled(tinted=self.tinted) if block.runs else block
 
     def rows(self) -> list[Block]:
-        blocks = []
-        for number, cells in enumerate(self.cells):
-            heading = Block()
-            if self.sections and (not number or self.dice.chance(0.3)):
-                text = self.dice.choice(
-                    [prose(self.style, self.dice, 2), self.style.sentence(self.dice, "detail")]
-                )
-                heading.write(0, self.padding, text, self.font.bold())
-            blocks.append(stack([heading, self._row(cells)]))
-        return blocks
+        return [self._row(cells) for cells in self.cells]
 
     def _row(self, cells: dict[str, str]) -> Block:
         block, font = Block(self.width), self.font

@@ -297,10 +297,5 @@ class _Roll:
             name = tagged(self.bill.supplier or "", Role.SUPPLIER)
             self.centre(style.sentence(dice, "welcome", supplier=name))
         if style.odd(dice, 0.06):
-            notice = (
-                f"{self.bill.supplier} {prose(style, dice, 5)} {business_name(dice, style.country)}"
-            )
-            self.centre(notice)
-        if style.odd(dice, 0.06):
             self.centre(f"Powered by {business_name(dice, style.country)}")
         self.centre(style.cased(phrases(style.language)["farewell"][0]))

@@ -22,7 +22,7 @@ from invoices.reading.fields.layout import lay_out
 from invoices.reading.fields.ranker import MODEL_FILE, ROLE_FORMS, Ranker
 from invoices.reading.values import Kind, Page, Reading
 
-DOCUMENTS, EPOCHS, PAGES_A_STEP = 24_000, 5, 12
+DOCUMENTS, EPOCHS, PAGES_A_STEP = 20_000, 5, 12
 VECTOR, HIDDEN = 20, (192, 96)
 # Real pages differ from ours, so the ranker must learn to do without any one clue.
 LOSE_CUE, LOSE_SLOT, LOSE_MEASURE = 0.12, 0.08, 0.15

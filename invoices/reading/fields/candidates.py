@@ -220,12 +220,8 @@ def _names_within(text: str) -> set[tuple[int, int]]:
 def _ends_a_name(text: str, opening: str) -> bool:
     """A line with a coined word of its own before its legal form is a whole name already."""
     said = wording(text)
-    is_incomplete = said.starts_known or opening.endswith("&")
-    return (
-        is_incomplete
-        and not wording(opening).exactly & {"buyer", "seller"}
-        and bool(said.terms & {"legal_form", "trade", "shop"})
-    )
+    is_incomplete = said.starts_known or len(said.words) < 3 or opening.endswith("&")
+    return is_incomplete and bool(said.terms & {"legal_form", "trade", "shop"})
 
 
 def _two_line_name(first: Candidate, layout: Layout) -> Iterator[Candidate]:

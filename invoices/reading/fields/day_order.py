@@ -9,6 +9,7 @@ from invoices.reading.fields.terms import LANGUAGES, language_words, wording
 
 # Canada writes dates both ways, so it settles nothing.
 _DAY_FIRST_IN = {"US": False, "CA": None}
+_PADS_DATES = {"GB", "IE", "DE", "FR"}
 _DAY_FIRST_MONEY = {"EUR", "GBP", "CHF", "MYR", "INR", "AUD", "NZD", "SGD", "ZAR"}
 _TERMS = re.compile(r"(?i)\bnet\s?(\d{1,3})\b|\b(\d{1,3})\s?(?:days|tage|jours|dagen|d[ií]as)")
 _AMERICAN_CLOCK = re.compile(r"(?i)\s*\d\d?:\d\d(?::\d\d)?\s?[AP]M")
@@ -60,9 +61,10 @@ def day_first(
     for order in (_by_other_dates(pages, date), _by_terms(pages, dates[0], dates[-1])):
         if order is not None:
             return order
-    # Tills abroad are often left on American settings, which print 3/4/2025 1:05 PM.
+    # Software abroad is often left on American settings, which print 3/4/2025 1:05 PM.
     is_unpadded = re.match(r"\d/|\d\d/\d/", date.text)
-    if country != "US" and is_unpadded and _AMERICAN_CLOCK.match(date.cell.text, date.end):
+    looks_american = country in _PADS_DATES or _AMERICAN_CLOCK.match(date.cell.text, date.end)
+    if country != "US" and is_unpadded and looks_american:
         return None
     if country and (order := _DAY_FIRST_IN.get(country, True)) is not None:
         return order

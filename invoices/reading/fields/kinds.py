@@ -20,6 +20,9 @@ OTHER_KINDS = {
 }
 # In heights of its text.
 WIDEST_ROLL = 38
+_SELF_BILLED = re.compile(
+    r"(?i)self.?bill|recipient.created|gutschrifts?verfahren|selbst ?ausgestellt|auto.?factur"
+)
 _TITLE_TERMS = (*OTHER_KINDS, "credit_note", "invoice", "receipt")
 
 
@@ -115,4 +118,6 @@ def kind_of(pages: Sequence[ScoredPage], number_label: str) -> Verdict:
         for each in titles(first)
         if each.kind not in {kind, Kind.INVOICE, Kind.RECEIPT} and each.pick.probability > 0.3
     ]
-    return Verdict(kind, "", title, term in set(Kind) and not rivals)
+    # On a self-billed invoice the letterhead is the buyer's, and in German its title is a credit's.
+    is_self_billed = any(_SELF_BILLED.search(cell.text) for cell in first.layout.cells)
+    return Verdict(kind, "", title, term in set(Kind) and not rivals and not is_self_billed)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from invoices.reading.fields.candidates import Candidate, Role
+from invoices.reading.fields.context import PARTY_TERMS
 from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.scores import Choice, Pick, ScoredPage, best, choices
 from invoices.reading.fields.terms import squash, wording
@@ -50,6 +51,8 @@ def _likeness_to_a_name(name: Choice[str], names: list[Choice[str]]) -> float:
     """Monograms, sentences and the tail of a name that runs over two lines are seldom it."""
     candidate = name.picks[0].candidate
     is_tail = any(each.picks[0].candidate.second_line is candidate.cell for each in names)
+    if candidate.second_line and wording(candidate.cell.text).exactly & PARTY_TERMS:
+        return 0.01
     if is_tail or len(candidate.text.split()) > 8 or len(candidate.text) < 4:
         return 0.25
     return COMPANY if _is_company(name) else 1
@@ -95,6 +98,13 @@ def _has_name_over_it(pick: Pick) -> bool:
     return len(re.findall(r"[^\W\d]{3,}", text)) > 1 and not is_wording
 
 
+def _is_only_a_brand(name: Choice[str], companies: list[Choice[str]]) -> bool:
+    """The logo may not be the company that bills, when another is named that is not the buyer."""
+    key = name_key(name.value)
+    rivals = [each for each in companies if not each.value.startswith(key)]
+    return not _is_company(name) and any(each.picks[0].odds > 0.005 for each in rivals)
+
+
 def find_parties(
     pages: Sequence[ScoredPage], recipient_name: str | None
 ) -> tuple[Choice[str] | None, Choice[str] | None]:
@@ -113,6 +123,9 @@ def find_parties(
     if supplier and issuer == own:
         # Whoever it is addressed to, this needs a person.
         supplier = replace(supplier, probability=min(supplier.probability, 0.5))
-    if supplier and at_till and _has_name_over_it(supplier.picks[0]):
+    others = [each for each in suppliers if factors[each.value] > 1 and each.value != own]
+    if supplier and (
+        _is_only_a_brand(supplier, others) or (at_till and _has_name_over_it(supplier.picks[0]))
+    ):
         supplier = replace(supplier, probability=supplier.probability * TWO_NAMES)
     return supplier, _fullest(addressees, 0.5) if best(addressees, 0.2) else None

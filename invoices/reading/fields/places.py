@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from invoices.reading.fields.candidates import Role
+from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.scores import Pick, ScoredPage, picks
 from invoices.reading.fields.terms import fold
 
@@ -66,6 +67,10 @@ def issuer_country(pages: Sequence[ScoredPage], name: str, numbers: Iterable[str
     texts = {
         _with_postcode(pick): pick.probability for pick in picks(pages[:3], Role.LETTERHEAD, 0.2)
     }
+    if is_till_roll(pages[0]):
+        texts = {
+            pages[0].layout.row_text(row): 0.7 for row in range(len(pages[0].layout.rows))[:6]
+        } | texts
     votes: dict[str, float] = defaultdict(float)
     for text, weight in (texts | {name: 0.6}).items():
         for code, strength in atlas.signs(text):

@@ -59,3 +59,8 @@ def test_the_recipients_own_country_does_not_settle_a_date(country):
     bill = dated("03/04/2025", country=country)
     assert {bill.date, bill.other_date} == {APRIL, MARCH}
     assert not bill.sure
+
+
+def test_a_date_in_american_form_from_a_british_supplier_is_a_question():
+    bill = dated("3/4/2025", head=UK)
+    assert {bill.date, bill.other_date} == {APRIL, MARCH}

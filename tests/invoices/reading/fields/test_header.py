@@ -110,3 +110,13 @@ def test_what_is_not_a_bill_never_becomes_one_though_it_quotes_an_invoice(title,
 @pytest.mark.parametrize("text", ["-", "Dear Sam,\nSee you on the site next week.\nAlex"])
 def test_a_page_with_no_bill_on_it_is_not_a_bill(text):
     assert read(typed(text)).kind is Kind.OTHER
+
+
+def test_a_brand_is_not_surely_the_supplier_while_another_company_is_named():
+    foot = "Juniper Retail Ltd, 9 Mill Lane, York YO1 6AA\nVAT number GB 123 4567 89"
+    bill = read(an_invoice(head="Kestrel\nwww.kestrel.co.uk", foot=foot))
+    assert bill.supplier == "Juniper Retail Ltd" or not bill.sure
+
+
+def test_a_self_billed_invoice_goes_to_a_reviewer():
+    assert not read(an_invoice(foot="This is a self-billing invoice.")).sure
