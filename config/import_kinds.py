@@ -1,6 +1,7 @@
 """Every app's import kinds. Importing this must not import Django: `preview` runs without it."""
 
+from investigations.statements.bank import BANK
 from invoices.tables.accounts import ACCOUNTS
 from invoices.tables.history import HISTORY
 
-KINDS = {kind.name: kind for kind in (HISTORY, ACCOUNTS)}
+KINDS = {kind.name: kind for kind in (HISTORY, ACCOUNTS, BANK)}

@@ -26,6 +26,9 @@ def preview(kind: str, file: BinaryIO, country: str | None) -> None:
     sys.stdout.writelines(encode(row.values) + "\n" for row in table.rows)
     for place, why in table.skipped:
         click.echo(f"{place} is left out: {why}.", err=True)
+    if warnings := KINDS[kind].warnings:
+        for warning in warnings(table.rows):
+            click.echo(warning, err=True)
 
 
 def _as_text(value: date | Decimal) -> str:

@@ -67,6 +67,9 @@ class MappingForm(forms.Form):
         if len(self.source.layouts) > 1:
             names = [(each.sheet.name, each.sheet.name) for each in self.source.layouts]
             yield SHEET, "Sheet", [("", "All with these headings"), *names]
+        for topic, label, choices in self.source.kind.questions:
+            unanswered = "Choose one" if asked and asked.topic == topic else "Automatic"
+            yield topic, label, [("", unanswered), *choices.items()]
         for column in self.source.kind.columns:
             heading = self.mapping.columns.get(column.name)
             is_asked = asked is not None and asked.topic == column.name

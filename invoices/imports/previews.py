@@ -29,6 +29,7 @@ class Preview:
     # The rows as they would be stored.
     table: Table | None = None
     new: int = 0
+    warning: str = ""
     columns: list[Column] = field(default_factory=list)
     rows: list[list[tuple[Column, Any]]] = field(default_factory=list)
     totals: dict[str, Decimal] = field(default_factory=dict)
@@ -60,6 +61,7 @@ def preview(upload: Import, submitted: QueryDict) -> Preview:
         return Preview(form, refusal, layout.headings, top)
     shown = Preview(MappingForm(source, mapping, None), table=table)
     shown.new = len(verbs.new_rows(upload, table.rows))
+    shown.warning = verbs.warning(source.kind, table)
     shown.columns = [
         column
         for column in source.kind.columns

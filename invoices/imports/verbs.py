@@ -17,7 +17,7 @@ from invoices.jobs import run_import
 from invoices.models import Import, ImportedRow
 from invoices.tables.fingerprints import fingerprints
 from invoices.tables.kinds import Kind, Row
-from invoices.tables.refusals import Refused
+from invoices.tables.refusals import SHOWN, Refused
 from invoices.tables.sheets import check_size
 from invoices.tables.table import Mapping, Source, Table, open_file, read_mapped
 from tenants import audit, live
@@ -90,6 +90,12 @@ def read(table: Import, source: Source, mapping: Mapping) -> Table:
     return read_mapped(source, mapping, country=table.business.country, to_store=True)
 
 
+def warning(kind: Kind, found: Table) -> str:
+    warnings = kind.warnings(found.rows) if kind.warnings else []
+    more = [f"And {len(warnings) - SHOWN:,} more."] if len(warnings) > SHOWN else []
+    return " ".join(warnings[:SHOWN] + more)
+
+
 def new_rows(table: Import, rows: Sequence[Row]) -> dict[UUID, Row]:
     """The rows that no earlier import has stored, by fingerprint."""
     found = dict(zip(fingerprints(table.declared, rows), rows, strict=True))
@@ -123,8 +129,9 @@ def run(import_id: int) -> None:
     table.state, table.summary = Import.State.DONE, _summary(found, stored)
     table.rows, table.added = len(found.rows), stored.rows
     table.mapping, table.signature = asdict(mapping), source.signature
+    table.warning = warning(source.kind, found)
     table.save()
-    note = f"{table.declared.title}. {table.summary}"
+    note = f"{table.declared.title}. {table.summary} {table.warning}".strip()
     audit.record("imported", table, by=table.sender, note=note)
     if stored.rows:
         topics.table_imported.post(table.business, table.kind)

@@ -40,6 +40,8 @@ class Import(BusinessRecord):
     rows = models.PositiveIntegerField(null=True)
     added = models.PositiveIntegerField(null=True)
     summary = models.TextField(blank=True)
+    # About rows that were imported all the same, such as a statement that does not balance.
+    warning = models.TextField(blank=True)
     sender = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

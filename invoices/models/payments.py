@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django.db import models
 
 from invoices.models.bills import Bill
@@ -39,6 +41,8 @@ class Allocation(BusinessRecord):
     bill = models.ForeignKey(Bill, models.CASCADE, related_name="allocations")
     # In the bill's currency, and positive as the bill's total is.
     amount = ExactDecimalField()
+    # What else of the bill is no longer owed, such as a discount for paying early.
+    written_off = ExactDecimalField(default=Decimal(0))
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["payment", "bill"], name="allocated_once")]

@@ -83,6 +83,10 @@ def recognise(kind: Kind, layout: Layout) -> dict[str, str]:
     _prefer_workings(kind, layout, found)
     for column in kind.needing(Need.REQUIRED):
         _go_by_contents(kind, layout, column, found)
+    if kind.by_contents:
+        rows = [row + [""] * (len(layout.headings) - len(row)) for row in layout.sample]
+        columns = zip(layout.headings, zip(*rows, strict=False), strict=False)
+        kind.by_contents(found, dict(columns))
     idle = kind.idle(set(found))
     return {name: heading for name, heading in found.items() if name not in idle}
 

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from invoices.tables.sheets import Cell, Sheet, sheets
+
 # By column name: `str`, `date` or `Decimal` as the column's type says, and None where empty.
 Values = dict[str, Any]
+# Whole columns, by heading or by name, as the file has them.
+Printed = dict[str, Sequence[Cell]]
 
 
 class Type(Enum):
@@ -53,6 +57,14 @@ class Working:
     work: Callable[..., list[Any]]
 
 
+class Question(NamedTuple):
+    """Something about a whole file that only a person may be able to say."""
+
+    topic: str
+    label: str
+    choices: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Kind:
     name: str
@@ -71,6 +83,15 @@ class Kind:
     reader: Callable[[bytes], Sequence[Row] | None] | None = None
     # Whether a row with no date is left out, as a bank's pending rows are, and not refused.
     skips_undated: bool = False
+    # Turns the file into sheets, for a kind that also comes as a PDF.
+    to_sheets: Callable[[bytes], list[Sheet]] = sheets
+    # Adds to the recognised columns, given the first rows under each heading.
+    by_contents: Callable[[dict[str, str], Printed], None] | None = None
+    # Mends whole columns in place, given them as printed and the answers to `questions`.
+    settle: Callable[[dict[str, list[Any]], Printed, dict[str, str]], None] | None = None
+    questions: tuple[Question, ...] = ()
+    # What a person should know about rows that are imported all the same.
+    warnings: Callable[[Sequence[Row]], list[str]] | None = None
 
     def needing(self, *needs: Need) -> list[Column]:
         return [column for column in self.columns if column.need in needs]

@@ -65,11 +65,14 @@ def check_rows(count: int) -> None:
         raise Refused(f"The file is over the limit of {MAX_ROWS:,} rows. Split it in parts.")
 
 
-def _delimited(data: bytes) -> Sheet:
+def decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit  # Slow to load, and most processes never read a table.
 
-    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup
-    text = (decoded or "").rstrip("\x1a\x00")
+    return (UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or "").rstrip("\x1a\x00")
+
+
+def _delimited(data: bytes) -> Sheet:
+    text = decoded(data)
     if not text or "\x00" in text:
         raise Refused(f"{_UNREADABLE} It holds null bytes, which text never does.")
     rows: list[list[Cell]] = []

@@ -13,7 +13,7 @@ from invoices.tables.columns import Cells, typed
 from invoices.tables.headings import Layout, layout, recognise
 from invoices.tables.kinds import Kind, Need, Row, Type
 from invoices.tables.refusals import BadCell, Refused, Unsettled, quoted
-from invoices.tables.sheets import check_rows, check_size, sheets
+from invoices.tables.sheets import check_rows, check_size
 from invoices.tables.spelling import plain
 
 SHEET = "sheet"  # The topic of the question about which sheet to read.
@@ -64,7 +64,7 @@ def open_file(kind: Kind, data: bytes) -> Source:
     if kind.reader and (rows := kind.reader(data)) is not None:
         check_rows(len(rows))
         return Source(kind, rows=rows)
-    layouts = [found for sheet in sheets(data) if (found := layout(kind, sheet))]
+    layouts = [found for sheet in kind.to_sheets(data) if (found := layout(kind, sheet))]
     if not layouts:
         raise Refused("The file is empty.")
     if len(layouts) > 1:
@@ -95,6 +95,8 @@ def read_mapped(
     }
     _check_cells(places, values)
     _work_out(kind, cells, values)
+    if kind.settle:
+        kind.settle(values, {name: each.cells for name, each in cells.items()}, mapping.answers)
     skipped = [entry for each in bodies for entry in each.skipped]
     rows = _rows(kind, places, values, skipped)
     if not rows:

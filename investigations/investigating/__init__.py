@@ -1,0 +1,1 @@
+"""Explaining the lines that are left. Only the runner touches the database."""

@@ -1,0 +1,1 @@
+"""Linking bank lines to bills: pure functions on frozen values."""

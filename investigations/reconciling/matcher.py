@@ -1,0 +1,195 @@
+"""Links bank lines to bills, surest evidence first, and only where one answer stands out."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import combinations
+
+from investigations.reconciling.books import Books, Clues
+from investigations.reconciling.settling import (
+    as_far_as_it_goes,
+    exact_way,
+    groups_paying,
+    in_full,
+)
+from investigations.reconciling.values import Item, Line, Link, Paid
+from invoices.money import ZERO
+
+# How far a payment may fall before its bill's date, and after it when no number is quoted.
+EARLY, LATE = dt.timedelta(3), dt.timedelta(120)
+# How long a payment in the ledger may take to reach the bank: as a rule, and as a cheque.
+CLEARING, SLOW_CLEARING = 5, 30
+_ON_THE_DAY, _WELL_APART = 5, 20
+_MOST_INSTALMENTS, _LINES_TRIED = 4, 10
+
+Waiting = list[tuple[Line, Clues]]
+
+
+def reconcile(lines: Sequence[Line], books: Books) -> list[Link]:
+    """Settles the linked bills in `books`, so that no bill is paid twice."""
+    waiting = [(e, books.clues(e)) for e in sorted(lines, key=lambda each: (each.date, each.id))]
+    links: list[Link] = []
+    for step in (_in_the_ledger, _by_number, _by_amount, _in_turn, _instalments, _together):
+        for link in step(waiting, books):
+            books.settle(link.settlement)
+            links.append(link)
+        closed = {link.line.id for link in links}
+        waiting = [each for each in waiting if each[0].id not in closed]
+    return links
+
+
+def is_early(line: Line, item: Item) -> bool:
+    return line.date + EARLY < item.date and not (line.awaits_bill or item.is_credit)
+
+
+def is_payable(line: Line, item: Item) -> bool:
+    """Whether paying it would surprise nobody."""
+    held = item.disputed or item.blocked or is_early(line, item)
+    return item.is_open and item.currency == line.currency and not held
+
+
+def _in_the_ledger(waiting: Waiting, books: Books) -> Iterator[Link]:
+    unbanked: dict[tuple[Decimal, str], list[Paid]] = defaultdict(list)
+    for payments in books.payments.values():
+        for each in payments:
+            if not each.is_banked:
+                unbanked[each.amount, each.currency].append(each)
+    # A line that names its supplier chooses first.
+    for line, clues in sorted(waiting, key=lambda each: not each[1].parties) if unbanked else ():
+        alike = unbanked.get((line.amount, line.currency), [])
+        longest = SLOW_CLEARING if clues.parties or clues.quoted else CLEARING
+        fitting = [
+            each
+            for each in alike
+            if -CLEARING <= (line.date - each.date).days <= longest and _may_be(each, clues)
+        ]
+        if len({each.party for each in fitting}) == 1:
+            payment = min(fitting, key=lambda each: abs(each.date - line.date))
+            alike.remove(payment)
+            yield Link(line, "The ledger has this payment", payment_id=payment.id)
+
+
+def _may_be(payment: Paid, clues: Clues) -> bool:
+    if clues.quoted and payment.bill_ids:
+        return not set(clues.quoted).isdisjoint(payment.bill_ids)
+    return not clues.parties or not payment.party or payment.party in clues.parties
+
+
+def _by_number(waiting: Waiting, books: Books) -> Iterator[Link]:
+    for line, clues in waiting:
+        answers = [
+            (items, way)
+            for items in _by_party([books.items[pk] for pk in clues.quoted])
+            if all(is_payable(line, each) for each in items)
+            and (way := exact_way(items, line.amount, line.currency)) is not None
+        ]
+        if len(answers) == 1:
+            yield Link(line, "Number and amount agree", in_full(*answers[0]))
+
+
+def _by_amount(waiting: Waiting, books: Books) -> Iterator[Link]:
+    for line, clues in waiting:
+        bills = _equal_bills(line, clues, books)
+        if len(bills) > 1:
+            bills = _due_on_the_day(line, bills)
+        if len(bills) == 1:
+            yield _paying(line, bills, "Supplier and amount agree")
+
+
+def _in_turn(waiting: Waiting, books: Books) -> Iterator[Link]:
+    """As many like payments as like bills, as with rent, settle them all whatever the order."""
+    alike: dict[tuple[str, Decimal], list[tuple[Line, list[Item]]]] = defaultdict(list)
+    for line, clues in waiting:
+        if len(clues.parties) == 1 and (bills := _equal_bills(line, clues, books)):
+            alike[clues.parties[0], line.amount].append((line, bills))
+    for group in alike.values():
+        bills = sorted({b for _, found in group for b in found}, key=lambda b: (b.date, b.id))
+        if len(bills) == len(group):
+            pairs = list(zip(group, bills, strict=True))
+            if all(bill in found for (_, found), bill in pairs):
+                for (line, _), bill in pairs:
+                    yield _paying(line, [bill], "Equal bills, paid in turn")
+
+
+def _instalments(waiting: Waiting, books: Books) -> Iterator[Link]:
+    of_bill: dict[int, list[Line]] = defaultdict(list)
+    of_party: dict[str, list[Line]] = defaultdict(list)
+    for line, clues in waiting:
+        if len(clues.quoted) == 1:
+            of_bill[clues.quoted[0]].append(line)
+        elif len(clues.parties) == 1 and not (clues.quoted or clues.strange_number):
+            of_party[clues.parties[0]].append(line)
+    for party, lines in of_party.items():
+        for bill in books.between(party, lines[0].date - LATE, lines[-1].date + EARLY):
+            if bill.is_open and not bill.is_credit:
+                of_bill[bill.id] += (e for e in lines if bill.date <= e.date <= bill.date + LATE)
+    answers = {pk: _adding_up(lines, books.items[pk]) for pk, lines in of_bill.items()}
+    claims = Counter(line for found in answers.values() for lines in found for line in lines)
+    for pk, found in answers.items():
+        if len(found) == 1 and all(claims[line] == 1 for line in found[0]):
+            total = sum((line.amount for line in found[0]), ZERO)
+            way = exact_way([books.items[pk]], total, found[0][0].currency) or 0
+            for line in found[0]:
+                settlement = as_far_as_it_goes([books.items[pk]], way, line.amount)
+                yield Link(line, f"One of {len(found[0])} payments that add up to it", settlement)
+
+
+def _adding_up(lines: Sequence[Line], bill: Item) -> list[Sequence[Line]]:
+    amounts = {total - bill.settled for total in bill.totals}
+    parts = [each for each in lines if is_payable(each, bill) and each.amount < max(amounts)]
+    if len(parts) > 1 and sum(each.amount for each in parts) in amounts:
+        return [parts]
+    sizes = range(2, _MOST_INSTALMENTS) if len(parts) <= _LINES_TRIED else ()
+    groups = (group for size in sizes for group in combinations(parts, size))
+    return [group for group in groups if sum(each.amount for each in group) in amounts]
+
+
+def _together(waiting: Waiting, books: Books) -> Iterator[Link]:
+    for line, clues in waiting:
+        quoted = [books.items[pk] for pk in clues.quoted]
+        if (clues.strange_number and not quoted) or _equal_bills(line, clues, books):
+            continue
+        groups = [
+            group
+            for party in clues.parties or {each.party for each in quoted}
+            for group in groups_paying(_payable(line, party, books, quoted), line.amount)
+            if set(quoted) <= set(group)
+        ]
+        if len(groups) == 1:
+            credited = any(each.is_credit for each in groups[0])
+            reason = "The bills less credit notes agree" if credited else "The bills add up to it"
+            yield _paying(line, groups[0], reason)
+
+
+def _payable(line: Line, party: str, books: Books, quoted: Sequence[Item]) -> list[Item]:
+    near = books.between(party, line.date - LATE, line.date + EARLY)
+    older = [each for each in quoted if each.party == party and each not in near]
+    return [each for each in older + near if is_payable(line, each)]
+
+
+def _equal_bills(line: Line, clues: Clues, books: Books) -> list[Item]:
+    """The named supplier's, unless the line says that it is for something else."""
+    if clues.quoted or clues.strange_number or not clues.parties:
+        return []
+    return [
+        each
+        for each in books.owing(line.amount, line.currency)
+        if each.party in clues.parties and is_payable(line, each) and line.date <= each.date + LATE
+    ]
+
+
+def _due_on_the_day(line: Line, bills: Sequence[Item]) -> list[Item]:
+    """A direct debit is taken when its bill falls due, and equal bills fall due weeks apart."""
+    days = {each: abs((line.date - (each.due_date or each.date)).days) for each in bills}
+    near = [each for each in bills if days[each] < _WELL_APART]
+    return near if len(near) == 1 and days[near[0]] <= _ON_THE_DAY else []
+
+
+def _by_party(items: Sequence[Item]) -> list[list[Item]]:
+    parties = dict.fromkeys(each.party for each in items)
+    return [[each for each in items if each.party == party] for party in parties]
+
+
+def _paying(line: Line, items: Sequence[Item], reason: str) -> Link:
+    return Link(line, reason, in_full(items, exact_way(items, line.amount, line.currency) or 0))

@@ -1,0 +1,1 @@
+"""Bank and supplier statements as rows. Nothing here imports Django but the two stores."""

@@ -1,0 +1,73 @@
+"""The `bank` kind: a bank's or a card's statement, in which money out is negative."""
+
+import re
+from dataclasses import replace
+
+from investigations.statements import bank_columns as columns
+from investigations.statements.bai2 import is_bai2, read_bai2
+from investigations.statements.balances import imbalances
+from investigations.statements.camt import is_camt, read_camt
+from investigations.statements.mt940 import is_mt940, read_mt940
+from investigations.statements.ofx import is_ofx, read_ofx
+from investigations.statements.signs import SIGN, settle_signs
+from invoices.tables import common_columns as common
+from invoices.tables.kinds import Kind, Row, Values, Working
+from invoices.tables.sheets import decoded
+
+_HEAD = 16_384
+_NEVER_PAID = {"declined", "failed", "reverted", "cancelled", "canceled", "rejected", "denied"}
+_A_BALANCE = re.compile(
+    r"(?i)\W*((opening|closing|beginning|ending|starting|previous) balance( as (of|at) .*)?"
+    r"|(balance )?(brought|carried) forward|balance [bc]/f|(anfangs|end|begin|eind)saldo"
+    r"|saldo (anterior|inicial|final)|(ancien|nouveau) solde)\W*"
+).fullmatch
+
+
+def _read(data: bytes) -> list[Row] | None:
+    head = data[:_HEAD].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+    if data.startswith((b"PK", b"\xd0\xcf")):
+        return None
+    if is_camt(head):
+        return read_camt(data)
+    for fits, read in ((is_ofx, read_ofx), (is_bai2, read_bai2), (is_mt940, read_mt940)):
+        if fits(head):
+            return read(decoded(data))
+    return None
+
+
+def _finish(row: Values) -> str | None:
+    if (row["status"] or "").lower() in _NEVER_PAID:
+        return f"never paid ({row['status']})"
+    if _A_BALANCE(row["description"] or row["counterparty"] or ""):
+        return "a balance"
+    if row["amount"] is None and row["balance"] is not None:
+        return "a balance"
+    return None
+
+
+BANK = Kind(
+    name="bank",
+    title="Bank statement",
+    purpose="OFX, QFX, CAMT.053, MT940, BAI2, CSV or Excel. Its payments are matched to bills, "
+    "and what is left is investigated.",
+    columns=(
+        *(columns.DATE, columns.DESCRIPTION, columns.AMOUNT, columns.COUNTERPARTY),
+        *(columns.REFERENCE, replace(common.CURRENCY, exact=True), columns.ACCOUNT),
+        *(columns.BALANCE, columns.DEBIT, columns.CREDIT, columns.DIRECTION, columns.STATUS),
+    ),
+    workings=(
+        common.difference("amount", columns.CREDIT, columns.DEBIT),
+        Working("description", ("counterparty",), list),
+        Working("description", ("reference",), list),
+    ),
+    reader=_read,
+    by_contents=columns.by_contents,
+    settle=settle_signs,
+    questions=(SIGN,),
+    finish=_finish,
+    warnings=imbalances,
+    skips_undated=True,
+    identity=("date", "amount", "description", "counterparty", "account"),
+    template=("date", "description", "amount"),
+    store="investigations.statements.storing.store_bank_lines",
+)
