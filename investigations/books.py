@@ -25,7 +25,9 @@ from invoices.models import (
 )
 from invoices.money import ZERO, rounded
 from invoices.names import name_key
+from invoices.rates import FRESH_FOR
 from invoices.reading.values import Kind
+from matching.models import Alias
 from tenants.models import Business
 
 _SUBJECTS = {
@@ -33,7 +35,6 @@ _SUBJECTS = {
     "invoices.supplier": "supplier",
     "investigations.bankline": "line",
 }
-_RATE_LASTS = dt.timedelta(31)
 _FIELDS = (
     *("id", "supplier_id", "supplier_name", "number", "number_key", "date", "due_date", "kind"),
     *("currency", "net", "total", "paid", "paid_with", "state", "disputed", "exchange_rate"),
@@ -124,6 +125,8 @@ class Parties:
                 supplier = suppliers[supplier.merged_into_id]
             self._current[pk] = supplier.pk
             names[supplier.pk].append(suppliers[pk].name)
+        for alias in Alias.objects.filter(business=business, kind=Alias.Kind.NAME):
+            names[self._current[alias.supplier_id]].append(alias.text)
         self.by_key = {
             str(pk): Party(str(pk), suppliers[pk].name, pk, tuple(all_names))
             for pk, all_names in names.items()
@@ -221,7 +224,7 @@ class _Rates:
     def on(self, currency: str, day: dt.date) -> Decimal | None:
         rates = self._rates.get(currency, [])
         at = bisect_right(rates, day, key=lambda each: each.date)
-        return rates[at - 1].rate if at and day <= rates[at - 1].date + _RATE_LASTS else None
+        return rates[at - 1].rate if at and day <= rates[at - 1].date + FRESH_FOR else None
 
 
 def _payments(business: Business, parties: Parties, party_of: dict[int, str]) -> Iterator[Paid]:

@@ -20,7 +20,9 @@ def write_note(*, on: BusinessRecord, text: str, by: Member) -> Note:
     if isinstance(on, Bill):
         topics.bill_noted.post(on.business, on.pk)
     live.announce("notes", on.business_id)
-    return Note.objects.create(business_id=on.business_id, author=by, text=text, **about(on))
+    note = Note.objects.create(business_id=on.business_id, author=by, text=text, **about(on))
+    topics.note_written.post(on.business, note.pk)
+    return note
 
 
 @transaction.atomic

@@ -18,3 +18,5 @@ supplier_changed: Topic[[int]] = Topic()
 question_answered: Topic[[int]] = Topic()
 # An import has added rows. It passes the name of the kind.
 table_imported: Topic[[str]] = Topic()
+# It passes the id of the note.
+note_written: Topic[[int]] = Topic()

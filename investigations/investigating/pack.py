@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 
 from investigations.reconciling.books import Books, Clues
 from investigations.reconciling.values import Item, Line, Paid, Party, Remark
@@ -37,6 +38,10 @@ class Pack:
         stored = [each for each in self.parties if each.id]
         every: list[Record] = [self.line, *stored, *self.items, *self.payments, *self.remarks]
         return {citation(each): each for each in every}
+
+    @property
+    def digest(self) -> str:
+        return blake2b(repr(self).encode(), digest_size=16).hexdigest()
 
     def name(self, party: str) -> str:
         return next((each.name for each in self.parties if each.key == party), "the supplier")

@@ -4,6 +4,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.urls import reverse
 
+from investigations.reconciling import bank_text
 from investigations.reconciling.values import Cause
 from invoices.models import Bill, Payment, Supplier
 from invoices.models.fields import ExactDecimalField
@@ -133,3 +134,11 @@ class BankLine(BusinessRecord):
     def text(self) -> str:
         others = (self.counterparty, self.reference)
         return " ".join([self.description, *(e for e in others if e not in self.description)])
+
+    @property
+    def payee(self) -> str:
+        return bank_text.payee(self.counterparty or self.description)
+
+    @property
+    def can_unmatch(self) -> bool:
+        return self.state in (self.State.MATCHED, self.State.BEFORE_START) or bool(self.rule_id)

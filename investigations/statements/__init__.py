@@ -1,1 +1,1 @@
-"""Bank and supplier statements as rows. Nothing here imports Django but the two stores."""
+"""Bank and supplier statements as rows. Nothing here imports Django but `storing`."""

@@ -1,0 +1,57 @@
+"""Checking a settlement against the books as they are now, and making one from a person's choice."""
+
+from collections.abc import Collection
+
+from investigations.books import Parties, items
+from investigations.reconciling.settling import owed, settle, ways
+from investigations.reconciling.values import Cause, Item, Line, Settlement
+from invoices.models import Bill
+from tenants.models import Business
+from tenants.refusals import Refusal
+
+_NEED_NO_BILL = (Cause.DUPLICATE_PAYMENT, Cause.MISSING_BILL, Cause.BANK_FEE, Cause.UNKNOWN)
+
+
+def still_holds(business: Business, settlement: Settlement) -> bool:
+    now = {e.id: e for e in _items(business, [each.bill_id for each in settlement.shares])}
+    return all(
+        (item := now.get(each.bill_id))
+        and item.settled == each.settled_before
+        and each.total in item.totals
+        for each in settlement.shares
+    )
+
+
+def by_hand(business: Business, line: Line, cause: Cause, bill_ids: Collection[int]) -> Settlement:
+    chosen = _items(business, bill_ids)
+    if len(chosen) < len(set(bill_ids)):
+        raise Refusal("One of those bills is rejected, has no total, or is not this business's.")
+    if len({(each.party, each.currency) for each in chosen}) > 1:
+        raise Refusal("Choose bills of one supplier, in one currency.")
+    if cause is Cause.MISSING_BILL:
+        return Settlement()
+    if cause is Cause.DUPLICATE_PAYMENT or (cause is Cause.UNKNOWN and not chosen):
+        return Settlement(chosen[0].party if chosen else "", on_account=line.amount)
+    if all(each.is_credit for each in chosen):
+        if chosen or cause not in _NEED_NO_BILL:
+            raise Refusal("Choose the bill that this payment is for.")
+        return Settlement(fee=line.amount)
+    if paid := [each for each in chosen if not each.is_open]:
+        raise Refusal(f"Nothing is owed on {paid[0].number or 'one of those bills'}.")
+    is_short = cause in (Cause.PARTIAL_PAYMENT, Cause.DISPUTE)
+    way = min(
+        ways(chosen),
+        key=lambda each: (
+            is_short and owed(chosen, each) <= line.amount,
+            abs(owed(chosen, each) - line.amount),
+        ),
+    )
+    if owed(chosen, way) <= 0:
+        raise Refusal("Those credit notes come to more than those bills.")
+    return settle(cause, line, chosen, way)
+
+
+def _items(business: Business, bill_ids: Collection[int]) -> list[Item]:
+    if not bill_ids:
+        return []
+    return list(items(business, Parties(business), Bill.objects.filter(pk__in=bill_ids)))

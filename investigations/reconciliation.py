@@ -1,0 +1,102 @@
+"""One pass over a business's open bank lines: set aside, match, and queue the rest."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from investigations import patterns, payments
+from investigations.books import as_line, load_books, start_date
+from investigations.investigating.pack import gather
+from investigations.models import BankLine, Batch, PaymentException, PaymentSettings
+from investigations.reconciling.books import Books
+from investigations.reconciling.matcher import reconcile
+from investigations.reconciling.values import Line
+from investigations.topics import needs_a_pass
+from invoices.imports.storing import copy_rows
+from tenants import audit
+from tenants.businesses import take_turn
+from tenants.models import Business, Member
+
+State = BankLine.State
+
+
+def open_lines() -> QuerySet[BankLine]:
+    return BankLine.objects.filter(state__in=[State.NEW, State.EXCEPTION, State.BEFORE_START])
+
+
+@transaction.atomic
+def reconcile_business(business: Business) -> Batch | None:
+    """Returns the batch of exceptions that now need investigating, if any do."""
+    take_turn(business)
+    patterns.set_aside(business)
+    rows = list(open_lines().filter(business=business))
+    if not rows:
+        return None
+    exceptions = PaymentException.objects.filter(business=business)
+    waiting = exceptions.filter(state=PaymentException.State.WAITING)
+    awaited = {each.line_id: each for each in waiting.select_related("question__document")}
+    lines = {each.pk: as_line(each, awaited.get(each.pk)) for each in rows}
+    books = load_books(business)
+    free = [lines[each.pk] for each in rows if not each.by_hand or each.pk in awaited]
+    links = reconcile(free, books)
+    payments.record(business, links, State.MATCHED)
+    linked = {each.line.id for each in links}
+    _sort_what_is_left(business, [each for each in rows if each.pk not in linked], lines, books)
+    payments.close_exceptions(business)
+
+    known = exceptions.awaiting_verdict().exclude(outcome="").values_list("pk", "line", "digest")
+    changed = [pk for pk, line, digest in known if gather(lines[line], books).digest != digest]
+    exceptions.filter(pk__in=changed).update(outcome="", cause="", batch=None)
+    unassigned = exceptions.uninvestigated().filter(batch=None)
+    if not unassigned.exists():
+        return None
+    batch = Batch.objects.create(business=business, cap=PaymentSettings.of(business).batch_cap)
+    unassigned.update(batch=batch)
+    return batch
+
+
+def _sort_what_is_left(
+    business: Business, rows: Sequence[BankLine], lines: dict[int, Line], books: Books
+) -> None:
+    start = start_date(business)
+    early = {
+        each.pk
+        for each in rows
+        if start and each.date < start and not each.by_hand
+        if not _may_be_an_advance(lines[each.pk], books)
+    }
+    BankLine.objects.filter(pk__in=early).update(state=State.BEFORE_START)
+    fresh = [each.pk for each in rows if each.pk not in early and each.state != State.EXCEPTION]
+    BankLine.objects.filter(pk__in=fresh).update(state=State.EXCEPTION)
+    again = PaymentException.objects.filter(line__in=fresh)
+    had_one = set(again.values_list("line", flat=True))
+    again.update(state=PaymentException.State.OPEN, outcome="", cause="", batch=None)
+    first = ((pk,) for pk in fresh if pk not in had_one)
+    copy_rows(PaymentException, ["line_id"], first, business_id=business.pk)
+
+
+def _may_be_an_advance(line: Line, books: Books) -> bool:
+    """A line from before the start pays bills that are not here, unless it points to one."""
+    clues = books.clues(line)
+    equal = books.owing(line.amount, line.currency)
+    return any(books.items[pk].is_open for pk in clues.quoted) or any(
+        each.party in clues.parties and (each.date - line.date).days < 20 for each in equal
+    )
+
+
+@transaction.atomic
+def investigate_again(business: Business) -> None:
+    """For those that the model could not answer. They get a new batch, and so a new cap."""
+    mishaps = [PaymentException.Outcome.CAP_REACHED, PaymentException.Outcome.MODEL_FAILED]
+    queued = PaymentException.objects.awaiting_verdict().filter(business=business)
+    queued.filter(outcome__in=mishaps).update(outcome="", cause="", batch=None)
+    needs_a_pass.post(business, business.pk)
+
+
+@transaction.atomic
+def change_settings(settings: PaymentSettings, *, by: Member) -> None:
+    before = audit.values_of(PaymentSettings.of(settings.business))
+    settings.save()
+    audit.record("changed", settings, by=by, before=before, after=audit.values_of(settings))
+    needs_a_pass.post(settings.business, settings.pk)
