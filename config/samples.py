@@ -5,6 +5,7 @@ from django.utils import timezone
 from django_scopes import scope
 
 from autopilot.coding import samples as coding
+from investigations import samples as investigations
 from invoices import samples as invoices
 from invoices.intake import samples as intake
 from tenants.models import Business
@@ -15,6 +16,7 @@ CASES = [
     invoices.awkward_documents,
     intake.emailed_documents,
     intake.bundled_documents,
+    investigations.a_month_of_payments,
 ]
 
 

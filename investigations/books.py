@@ -3,7 +3,7 @@
 import datetime as dt
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -135,6 +135,9 @@ class Parties:
 
     def current(self, on: str, pk: int) -> int:
         return self._current.get(pk, pk) if on == "supplier" else pk
+
+    def suppliers_of(self, keys: Collection[str]) -> list[int]:
+        return [pk for pk, current in self._current.items() if str(current) in keys]
 
     def key(self, supplier_id: int | None, name: str = "") -> str:
         if supplier_id:

@@ -32,17 +32,26 @@ def investigate(batch_id: int) -> None:
 
 
 @needs_a_pass.subscribe
-@topics.table_imported.subscribe
 @topics.note_written.subscribe
 @topics.question_answered.subscribe
 @topics.bill_needs_checks.subscribe
 @job(Queue.DECIDE)
-def notice_change(_subject: object) -> None:
+def notice_change(_subject_id: int) -> None:
+    _reconcile_soon()
+
+
+def _reconcile_soon() -> None:
     """A burst of changes is met by one pass, as long as that has not begun."""
     if line := open_lines().first():
         queued = PendingJob.objects.filter(business=line.business, name=reconcile.name, attempts=0)
         if not queued.exists():
             reconcile.enqueue(line.business, line.business_id)
+
+
+@topics.table_imported.subscribe
+@job(Queue.DECIDE)
+def notice_import(_kind: str) -> None:
+    _reconcile_soon()
 
 
 @topics.bill_edited.subscribe
@@ -52,7 +61,7 @@ def notice_change(_subject: object) -> None:
 def match_afresh(bill_id: int) -> None:
     if BankLine.objects.exists():
         payments.release_bill(Bill.objects.get(pk=bill_id))
-        notice_change.run(bill_id)
+        _reconcile_soon()
 
 
 @topics.bill_published.subscribe

@@ -7,6 +7,7 @@ from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from automation import outbox
+from automation.jobs import publish
 from automation.models import OutboxEntry
 from investigations.books import supplier_id
 from investigations.models import BankLine, PaymentException, Rule
@@ -17,7 +18,7 @@ from invoices.imports.storing import copy_rows, reserve_ids
 from invoices.models import Allocation, Bill, Payment
 from tenants import audit, live
 from tenants.businesses import take_turn
-from tenants.models import Business, Member
+from tenants.models import Business, Member, PendingJob
 from tenants.refusals import Conflict
 
 _REFERENCE_LENGTH = 140
@@ -66,7 +67,7 @@ def record(
             " payment_id = v.payment, reason = v.reason, fee = v.fee, exchange_difference = v.gain"
             " FROM unnest(%s::bigint[], %s::bigint[], %s::text[], %s::numeric[], %s::numeric[])"
             " AS v(id, payment, reason, fee, gain) WHERE line.id = v.id",
-            [state.value, rule and rule.pk, *map(list, zip(*rows, strict=True))],
+            [state.value, rule.pk if rule else None, *map(list, zip(*rows, strict=True))],
         )
     close_exceptions(business)
 
@@ -119,7 +120,9 @@ def undo(line: BankLine) -> None:
     line.state = BankLine.State.NEW
     line.save()
     if payment and not payment.ledger_id:
-        payment.outbox_entries.all().delete()
+        for entry in payment.outbox_entries.all():
+            PendingJob.objects.filter(name=publish.name, arguments=[[entry.pk], {}]).delete()
+            entry.delete()
         payment.delete()
 
 

@@ -1,4 +1,4 @@
-"""Checking a settlement against the books as they are now, and making one from a person's choice."""
+"""Checking a settlement against the books as they are now, and making one by hand."""
 
 from collections.abc import Collection
 

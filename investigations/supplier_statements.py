@@ -6,7 +6,6 @@ from investigations.books import Parties, items
 from investigations.models import SupplierStatement
 from investigations.reconciling.comparing import Entry, Pair, compare
 from invoices.models import Bill, Payment, Supplier
-from invoices.suppliers import family
 from tenants import audit
 from tenants.models import Member
 
@@ -18,7 +17,8 @@ def comparison(statement: SupplierStatement) -> list[Pair]:
     ]
     if statement.supplier_id is None:
         return compare(theirs, [])
-    business, ids = statement.business, family(statement.supplier_id)
+    business, parties = statement.business, Parties(statement.business)
+    ids = parties.suppliers_of([parties.key(statement.supplier_id)])
     bills = Bill.objects.filter(supplier__in=ids)
     ours = [
         Entry(
@@ -28,7 +28,7 @@ def comparison(statement: SupplierStatement) -> list[Pair]:
             "Credit note" if each.is_credit else "Bill",
             each.id,
         )
-        for each in items(business, Parties(business), bills)
+        for each in items(business, parties, bills)
     ]
     paid = Payment.objects.filter(supplier__in=ids)
     for date, amount, fee in paid.values_list("date", "amount", "bank_line__fee"):

@@ -79,7 +79,9 @@ class ExceptionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmVie
     def get_queryset(self) -> QuerySet[PaymentException]:
         every = self.action != "list" or self.request.query_params.get("state") == "all"
         found = PaymentException.objects.all() if every else PaymentException.objects.unresolved()
-        return found.select_related("line").prefetch_related("hypotheses", "verdicts__reviewer__user")
+        return found.select_related("line").prefetch_related(
+            "hypotheses", "verdicts__reviewer__user"
+        )
 
     @extend_schema(request=JudgementSerializer, responses={201: ExceptionSerializer})
     @action(detail=True, methods=["post"])

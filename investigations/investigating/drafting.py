@@ -15,6 +15,9 @@ _NOTES = {
     Cause.EARLY_DISCOUNT: DISCOUNT,
     Cause.PARTIAL_PAYMENT: INSTALMENTS,
 }
+_ABOUT_BILLS: list[Cause] = [
+    each for each in TESTS if each not in (Cause.DUPLICATE_PAYMENT, Cause.MISSING_BILL)
+]
 # A runner-up that is far behind only distracts.
 _WORTH_SHOWING = 0.3
 _RIVALRY = 0.02
@@ -38,9 +41,9 @@ def _try(cause: Cause, pack: Pack, records: list[Record]) -> Draft | None:
 
 
 def _trials(pack: Pack) -> Iterator[tuple[Cause, list[Record]]]:
-    about_bills = [e for e in TESTS if e not in (Cause.DUPLICATE_PAYMENT, Cause.MISSING_BILL)]
     for items in dict.fromkeys(_sets_of_bills(pack)):
-        yield from ((cause, list(items)) for cause in about_bills)
+        for cause in _ABOUT_BILLS:
+            yield cause, list(items)
     alike = [each for each in pack.payments if each.amount == pack.line.amount]
     for payment in alike[:1]:
         paid = [each for each in pack.items if each.id in payment.bill_ids]

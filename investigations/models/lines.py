@@ -142,3 +142,7 @@ class BankLine(BusinessRecord):
     @property
     def can_unmatch(self) -> bool:
         return self.state in (self.State.MATCHED, self.State.BEFORE_START) or bool(self.rule_id)
+
+    @property
+    def paid(self) -> Decimal:
+        return -self.amount

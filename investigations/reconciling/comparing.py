@@ -23,7 +23,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """On either side. A charge is positive. Ours may have several amounts, if its tax is unknown."""
+    """On either side. A charge is positive. Ours has several amounts if its tax is unknown."""
 
     date: dt.date
     reference: str

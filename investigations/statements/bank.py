@@ -48,8 +48,9 @@ def _finish(row: Values) -> str | None:
 BANK = Kind(
     name="bank",
     title="Bank statement",
-    purpose="OFX, QFX, CAMT.053, MT940, BAI2, CSV or Excel. Its payments are matched to bills, "
-    "and what is left is investigated.",
+    purpose="A bank's or a card's statement. Its payments are matched to bills, and what is left "
+    "is investigated. Overlapping files add nothing twice.",
+    formats="OFX, QFX, CAMT.053, MT940, BAI2, CSV or Excel",
     columns=(
         *(columns.DATE, columns.DESCRIPTION, columns.AMOUNT, columns.COUNTERPARTY),
         *(columns.REFERENCE, replace(common.CURRENCY, exact=True), columns.ACCOUNT),

@@ -78,7 +78,9 @@ def store_supplier_statement(
         by_name[row["supplier"] or ""].append(row)
     statements = []
     for name, own in by_name.items():
-        entries = [(e["date"], e["reference"] or "", e["description"] or "", e["amount"]) for e in own]
+        entries = [
+            (e["date"], e["reference"] or "", e["description"] or "", e["amount"]) for e in own
+        ]
         supplier = _whose(books, name, own)
         fields = ["date", "reference", "description", "amount"]
         earlier = SupplierStatement.objects.filter(business=business, supplier=supplier)

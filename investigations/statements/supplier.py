@@ -21,7 +21,8 @@ _AMOUNT = Column(
     "Amount",
     Type.MONEY,
     Need.REQUIRED,
-    "amount, invoice amount, original amount, gross, total, value, betrag, montant, bedrag, importe",
+    "amount, invoice amount, original amount, gross, total, value, betrag, montant, "
+    "bedrag, importe",
     unless="net, vat, tax, balance, outstanding, due, paid, debit, credit",
 )
 _OUTSTANDING = replace(
@@ -60,6 +61,7 @@ SUPPLIER_STATEMENT = Kind(
         common.difference("amount", _CHARGES, _PAYMENTS),
         Working("amount", ("debit",), list),
     ),
+    formats="PDF, CSV or Excel",
     to_sheets=to_sheets,
     finish=_finish,
     template=("date", "supplier", "reference", "description", "amount"),

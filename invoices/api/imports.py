@@ -17,7 +17,18 @@ from tenants.api.base import FirmViewSet
 class ImportSerializer(serializers.ModelSerializer[Import]):
     class Meta:
         model = Import
-        fields = ["id", "kind", "name", "state", "reason", "rows", "added", "summary", "warning", "created_at"]
+        fields = [
+            "id",
+            "kind",
+            "name",
+            "state",
+            "reason",
+            "rows",
+            "added",
+            "summary",
+            "warning",
+            "created_at",
+        ]
 
 
 class ImportViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet):

@@ -39,7 +39,9 @@ class Line(NamedTuple):
 
 
 def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
-    suppliers, new_suppliers = find_or_add_suppliers(business, (row.values["supplier"] for row in rows))
+    suppliers, new_suppliers = find_or_add_suppliers(
+        business, (row.values["supplier"] for row in rows)
+    )
     accounts, tax_codes = Accounts(business), TaxCodes(business)
     account_for, tax_code_for = cache(accounts.named), cache(tax_codes.id_of)
     coded = [
@@ -96,7 +98,9 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
     return Stored(len(rows), summary + tax_codes.remark)
 
 
-def find_or_add_suppliers(business: Business, names: Iterable[str | None]) -> tuple[dict[str, int], int]:
+def find_or_add_suppliers(
+    business: Business, names: Iterable[str | None]
+) -> tuple[dict[str, int], int]:
     """Each name's supplier, and how many of them had to be added."""
     keys = {name: name_key(name) for name in dict.fromkeys(names) if name}
     known = Supplier.objects.filter(business=business).order_by("-pk")

@@ -369,6 +369,7 @@ class Migration(migrations.Migration):
                 ("rows", models.PositiveIntegerField(null=True)),
                 ("added", models.PositiveIntegerField(null=True)),
                 ("summary", models.TextField(blank=True)),
+                ("warning", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "business",
@@ -596,6 +597,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("amount", invoices.models.fields.ExactDecimalField()),
+                ("written_off", invoices.models.fields.ExactDecimalField(default=Decimal(0))),
                 (
                     "business",
                     models.ForeignKey(

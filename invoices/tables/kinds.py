@@ -83,6 +83,7 @@ class Kind:
     reader: Callable[[bytes], Sequence[Row] | None] | None = None
     # Whether a row with no date is left out, as a bank's pending rows are, and not refused.
     skips_undated: bool = False
+    formats: str = "CSV or Excel"
     # Turns the file into sheets, for a kind that also comes as a PDF.
     to_sheets: Callable[[bytes], list[Sheet]] = sheets
     # Adds to the recognised columns, given the first rows under each heading.

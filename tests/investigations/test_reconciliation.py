@@ -1,0 +1,170 @@
+import datetime as dt
+from decimal import Decimal
+
+import pytest
+from django.core.files.base import ContentFile
+
+from automation.models import OutboxEntry
+from autopilot import verdicts as bill_verdicts
+from investigations import payments
+from investigations.books import unpaid_bills
+from investigations.models import BankLine, PaymentException, PaymentSettings
+from investigations.reconciliation import change_settings
+from invoices.models import Bill, Payment, Supplier
+from invoices.notes import write_note
+from tenants.businesses import erase_business
+from tests.investigations.banking import banked, imported, judged, owing, settled_by
+from tests.making import a_bill, a_business, run_jobs
+
+ACME = "2026-03-02,Acme Supplies Ltd,INV-1001,1234.56"
+HISTORY = "date,supplier,reference,amount,tax_code"
+
+
+def test_a_bank_file_sent_to_the_api_is_reconciled_and_investigated(business, api):
+    owing(business, ACME, "2026-03-03,Birch Timber,BT-77,800.00")
+    file = b"""date,description,amount
+2026-03-20,ACME SUPPLIES INV-1001,-1234.56
+2026-03-21,BIRCH TIMBER BT-77,-400.00
+2026-03-22,ZZ TOP CARS,-17.31
+2026-03-23,TAKINGS,950.00"""
+    sent = {"file": ContentFile(file, "bank.csv")}
+    assert api.post("/api/v1/businesses/cafe/imports/bank/", sent, "multipart").status_code == 202
+    run_jobs()
+
+    part, unknown = api.get("/api/v1/businesses/cafe/exceptions/").json()["results"]
+    assert (part["description"], part["amount"]) == ("BIRCH TIMBER BT-77", "-400.00")
+    assert part["cause"] == part["hypotheses"][0]["cause"] == "partial_payment"
+    assert part["hypotheses"][0]["evidence"] == [f"bill:{Bill.objects.get(number='BT-77').pk}"]
+    assert (unknown["cause"], unknown["hypotheses"]) == ("unknown", [])
+    lines = api.get("/api/v1/businesses/cafe/bank-lines/").json()["results"]
+    assert [each["state"] for each in lines] == ["matched", "exception", "exception", "money_in"]
+    assert lines[0]["allocations"][0]["amount"] == "1234.56"
+
+
+def test_overlapping_files_add_nothing_twice_and_keep_real_twins(business):
+    fare = "2026-03-02,TFL TRAVEL,-2.80"
+    banked(business, fare, fare)
+    banked(business, fare, fare, fare, "2026-03-03,TFL TRAVEL,-2.80")
+    assert BankLine.objects.count() == 4
+
+
+def test_the_same_lines_in_another_format_are_not_added_again(business):
+    banked(business, "2026-03-02,ACME SUPPLIES INV-1001,-10.00")
+    ofx = """<OFX><ACCTID>1<BANKTRANLIST>
+        <STMTTRN><DTPOSTED>20260302<TRNAMT>-10.00<NAME>ACME SUPPLIES</STMTTRN>
+        <STMTTRN><DTPOSTED>20260302<TRNAMT>-10.00<NAME>ACME SUPPLIES</STMTTRN></BANKTRANLIST>"""
+    assert imported(business, "bank", ofx.encode()).added == 1
+
+
+def test_a_statement_that_does_not_balance_is_imported_and_flagged(business, web):
+    rows = ("2026-03-01,A,-10.00,90.00", "2026-03-02,B,-10.00,70.00")
+    table = imported(business, "bank", *rows, headings="date,description,amount,balance")
+    assert table.added == 2
+    assert "lead to 80.00, and it says 70.00" in table.warning
+    assert "does not balance" in web.get("/b/cafe/payments/").text
+
+
+def test_a_sign_is_asked_about_once(business, web):
+    data = b"Date,Details,Amount\n2026-03-02,ACME,10.00\n"
+    page = web.post("/b/cafe/imports/bank/upload/", {"file": ContentFile(data, "a.csv")}).url
+    assert "Amounts without a minus" in web.get(page).text
+    columns = {"column-date": "Date", "column-description": "Details", "column-amount": "Amount"}
+    web.post(f"{page}confirm/", columns | {"answer-sign": "out"})
+    run_jobs()
+    imported(business, "bank", "2026-04-02,ACME,20.00", headings="Date,Details,Amount")
+    assert sorted(BankLine.objects.values_list("amount", flat=True)) == [-20, -10]
+
+
+@pytest.mark.parametrize(
+    ("tax_code", "paid", "state"),
+    [("S", "120.00", "matched"), ("S", "105.00", "exception"), ("", "105.00", "matched")],
+)
+def test_history_is_owed_with_its_tax_or_else_at_any_of_the_rates(business, tax_code, paid, state):
+    imported(business, "history", f"2026-03-02,Acme,A-100,100.00,{tax_code}", headings=HISTORY)
+    assert banked(business, f"2026-03-20,ACME A-100,-{paid}").state == state
+    assert bool(unpaid_bills(business)) == (state == "exception")
+
+
+def test_a_payment_in_both_the_ledger_and_a_statement_counts_once(business):
+    owing(business, ACME)
+    details = {"date": dt.date(2026, 3, 18), "amount": Decimal("1234.56"), "currency": "GBP"}
+    payment = Payment.objects.create(
+        business=business, supplier=Supplier.objects.get(), ledger_id="7", **details
+    )
+    payment.allocations.create(business=business, bill=Bill.objects.get(), amount=payment.amount)
+    line = banked(business, "2026-03-20,ACME SUPPLIES,-1234.56")
+    assert line.payment == Payment.objects.get()
+    again = banked(business, "2026-03-21,ACME SUPPLIES,-1234.56")
+    assert again.exception.cause == "duplicate_payment"
+
+
+def test_lines_from_before_the_history_stay_out_of_the_queue(business):
+    imported(business, "history", "2026-03-02,Acme,A-100,100.00,S", headings=HISTORY)
+    assert banked(business, "2026-02-10,ACME A-17,-55.00").state == "before_start"
+    assert not PaymentException.objects.exists()
+
+
+def test_bills_before_the_start_date_count_as_paid_unless_they_are_listed(business, owner):
+    rows = ("2026-01-05,Acme,A-100,100.00,Z", "2026-01-06,Acme,A-101,200.00,Z")
+    imported(business, "history", *rows, headings=HISTORY)
+    change_settings(PaymentSettings(business=business, start_date=dt.date(2026, 2, 1)), by=owner)
+    owing(business, "2026-01-06,Acme,A-101,150.00")
+    assert [(each.number, each.outstanding) for each in unpaid_bills(business)] == [("A-101", 150)]
+
+
+def test_what_was_unpaid_on_a_day_leaves_out_later_payments(business):
+    owing(business, ACME)
+    banked(business, "2026-04-02,ACME INV-1001,-1234.56")
+    assert unpaid_bills(business) == []
+    assert len(unpaid_bills(business, on=dt.date(2026, 3, 31))) == 1
+
+
+def test_an_exception_closes_when_its_bill_arrives_and_reopens_if_that_is_rejected(business, owner):
+    line = banked(business, "2026-03-20,ACME SUPPLIES INV-9,-24.00")
+    bill = a_bill(business, number="INV-9")
+    assert settled_by(line) == {"INV-9": "24.00"}
+    assert not PaymentException.objects.unresolved().exists()
+    bill_verdicts.reject(bill=bill, revision=bill.revision, reviewer=owner, note="Not ours")
+    run_jobs()
+    assert settled_by(line) == {}
+    assert PaymentException.objects.get().state == "open"
+
+
+def test_a_new_note_has_the_line_investigated_again(business, owner):
+    owing(business, ACME)
+    line = banked(business, "2026-03-20,ACME INV-1001,-1011.11")
+    assert line.exception.cause == "partial_payment"
+    write_note(on=Bill.objects.get(), text="Three boxes came damaged.", by=owner)
+    run_jobs()
+    assert PaymentException.objects.get().cause == "dispute"
+
+
+def test_a_link_that_a_person_undid_is_not_made_again(business, owner):
+    owing(business, ACME)
+    line = banked(business, "2026-03-20,ACME INV-1001,-1234.56")
+    payments.unmatch(line_id=line.pk, by=owner)
+    run_jobs()
+    assert settled_by(line) == {}
+    assert line.state == "exception"
+
+
+def test_a_matched_payment_is_posted_only_when_a_person_says(business, web):
+    owing(business, ACME)
+    banked(business, "2026-03-20,ACME INV-1001,-1234.56")
+    assert (payments.to_post(business).count(), OutboxEntry.objects.count()) == (1, 0)
+    web.post("/b/cafe/payments/post/")
+    run_jobs()
+    assert (payments.to_post(business).count(), OutboxEntry.objects.count()) == (0, 1)
+
+
+def test_another_businesses_bills_neither_match_nor_explain_a_line(business):
+    owing(a_business("other"), ACME)
+    line = banked(business, "2026-03-20,ACME SUPPLIES,-1234.56")
+    assert line.exception.cause == "unknown"
+
+
+def test_a_business_with_payments_can_be_erased(business, owner):
+    owing(business, ACME)
+    judged(banked(business, "2026-03-20,ACME INV-1001,-600.00"), by=owner)
+    erase_business(business, by=owner)
+    assert not BankLine._base_manager.exists()
