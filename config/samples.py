@@ -8,12 +8,14 @@ from autopilot.coding import samples as coding
 from investigations import samples as investigations
 from invoices import samples as invoices
 from invoices.intake import samples as intake
+from matching import samples as matching
 from tenants.models import Business
 
 CASES = [
     coding.a_year_of_history,
     invoices.everyday_bills,
     invoices.awkward_documents,
+    matching.bills_for_orders,
     intake.emailed_documents,
     intake.bundled_documents,
     investigations.a_month_of_payments,

@@ -8,7 +8,7 @@ from autopilot.workbench.presence import PresenceConsumer
 from tenants.admin import admin_login
 from tenants.live import LiveConsumer
 
-APPS = ["tenants", "invoices", "automation", "investigations", "autopilot"]
+APPS = ["tenants", "invoices", "matching", "automation", "investigations", "autopilot"]
 
 urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in APPS),

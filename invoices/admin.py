@@ -3,7 +3,8 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from invoices.models import Account, ExchangeRate, LockDate, TaxCode, TrackingOption
+from invoices.bills import check_again
+from invoices.models import Account, Bill, ExchangeRate, LockDate, TaxCode, TrackingOption
 from tenants.admin import AuditedAdmin
 
 
@@ -39,6 +40,14 @@ class TrackingOptionAdmin(ArchivedAdmin):
 class LockDateAdmin(AuditedAdmin):
     list_display = ["business", "date"]
     list_select_related = ["business"]
+
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        check_again(Bill.objects.filter(business=obj.business))
+
+    def delete_model(self, request: Any, obj: Any) -> None:
+        super().delete_model(request, obj)
+        check_again(Bill.objects.filter(business=obj.business))
 
 
 @admin.register(ExchangeRate)

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from invoices.bills import check_again
 from invoices.models import Bill, Supplier
-from invoices.suppliers import family
+from invoices.suppliers import family, merge
 from matching.checks.banking import BankDetails
 from matching.models import BankAccount, BankCheck
 from tenants import audit, live
@@ -117,6 +117,18 @@ def _trust(bill: Bill, basis: BankAccount.Basis, by: Member, note: str) -> None:
     after = {"bank details": details, "basis": basis.label}
     for subject in (account.supplier, bill):
         audit.record("confirmed the bank details of", subject, by=by, after=after, note=note)
+
+
+@transaction.atomic
+def merge_suppliers(supplier: Supplier, *, into: Supplier, by: Member) -> None:
+    """One person must not get new details trusted by adding a supplier and then merging it."""
+    take_turn(supplier.business)
+    known, why = trusted(family(into.pk)), f"Merged into {into}, for which they are not confirmed."
+    unchecked = BankAccount.objects.filter(basis=BankAccount.Basis.FIRST_BILL, retired=False)
+    for account in unchecked.filter(supplier__in=family(supplier.pk)):
+        if not account.details.is_among(known):
+            retire(account, by=by, note=why)
+    merge(supplier, into=into, by=by)
 
 
 @transaction.atomic

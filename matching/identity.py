@@ -93,10 +93,10 @@ def tax_numbers(suppliers: list[Supplier]) -> tuple[str, ...]:
 
 
 @transaction.atomic
-def link(*, bill: Bill, revision: int | None, supplier: Supplier, by: Member) -> None:
+def link(*, bill: Bill, revision: int, supplier: Supplier, by: Member) -> None:
     """A reviewer says whose the bill is. Nothing is learned until the bill is approved."""
     content = replace(bill.content(), supplier_id=supplier.merged_into_id or supplier.pk)
-    bills.edit(bill_id=bill.pk, revision=revision or bill.revision, content=content, by=by)
+    bills.edit(bill_id=bill.pk, revision=revision, content=content, by=by)
 
 
 def confirm(bill: Bill, *, by: Member) -> None:

@@ -63,7 +63,7 @@ class Grid:
         waiting = _floats(-line.waiting if self.is_credit else line.waiting for line in ordered)
 
         def is_all_of(amount: NDArray[np.float64]) -> NDArray[np.bool_]:
-            return np.logical_and(amount > 0, (quantity == amount) | _close(net, amount * price))
+            return np.where(amount > 0, (quantity == amount) | _close(net, amount * price), False)
 
         same_price = _close(net, quantity * price) | _close(net, left * price)
         same_price |= _close(net, waiting * price)

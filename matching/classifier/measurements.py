@@ -90,7 +90,8 @@ def as_row(measurements: Measurements) -> list[float]:
 
 def in_words(name: str, value: float) -> str:
     wording = WORDING[name]
-    return f"{(wording if isinstance(wording, str) else wording[bool(value)]).format(value)}."
+    words = (wording if isinstance(wording, str) else wording[bool(value)]).format(value)
+    return words[0].lower() + words[1:]
 
 
 def measure(bill: BillContent, books: Books, match: Match) -> Measurements:

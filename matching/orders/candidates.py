@@ -16,13 +16,13 @@ from matching.checks.books import KnownOrder, OpenLine
 from matching.checks.order_numbers import quoted_numbers
 from matching.findings import OrderCoding
 from matching.models import Order, OrderLine
+from matching.orders.progress import FINISHED
 from matching.orders.quantities import billed_ahead_of, received
 
 MOST_OPEN = 20
 MOST_FINISHED = 3
 # How long a finished order is still thought of, when a bill or a credit note does not quote it.
 MEMORY = dt.timedelta(120)
-FINISHED = Q(closed=True) | Q(billed_in_full=True)
 
 
 def candidates(

@@ -42,6 +42,7 @@ class LineDetails:
     unit: str | None = None
     is_service: bool | None = None
     billed_elsewhere: Decimal | None = None
+    # Zero clears either.
     account_id: int | None = None
     tax_code_id: int | None = None
     tracking_ids: Sequence[int] | None = None
@@ -68,6 +69,15 @@ class Saved:
     orders: list[Order] = field(default_factory=list)
     added: list[Order] = field(default_factory=list)
     changed: list[Order] = field(default_factory=list)
+
+
+@transaction.atomic
+def add_order(*, business: Business, details: OrderDetails, by: Member | None) -> Order:
+    """Unlike the others, this refuses a number that is already in use."""
+    take_turn(business)
+    if Order.objects.filter(business=business, number__iexact=details.number).exists():
+        raise Refusal(f"There is already an order {details.number}.")
+    return save_order(business=business, details=details, by=by)
 
 
 @transaction.atomic
@@ -130,8 +140,8 @@ def _check(business: Business, orders: Sequence[OrderDetails]) -> None:
             coded = LineContent(
                 description="",
                 net=ZERO,
-                account_id=line.account_id,
-                tax_code_id=line.tax_code_id,
+                account_id=line.account_id or None,
+                tax_code_id=line.tax_code_id or None,
                 tracking_ids=tuple(line.tracking_ids or ()),
             )
             if not chart.knows(coded):
@@ -183,7 +193,8 @@ def _new_line(order: Order, details: LineDetails, position: int) -> OrderLine:
 def _copy(source: object, row: object, names: Sequence[str]) -> None:
     for name in names:
         if (value := getattr(source, name)) is not None:
-            setattr(row, name, list(value) if name == "tracking_ids" else value)
+            value = list(value) if name == "tracking_ids" else value
+            setattr(row, name, (value or None) if name in ("account_id", "tax_code_id") else value)
 
 
 def _update(order: Order, details: OrderDetails, *, by: Member | None, whole: bool) -> bool:

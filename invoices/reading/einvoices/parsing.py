@@ -30,9 +30,9 @@ REQUIRED = ("supplier", "number", "date", "currency", "total")
 
 
 def read_einvoice(data: bytes) -> Reading:
-    root = _document(data)
+    root = parse_document(data)
     if root.tag in syntaxes.OTHER_DOCUMENTS:
-        terms = _Terms(root, syntaxes.UBL)
+        terms = Terms(root, syntaxes.UBL)
         return Reading(
             Kind.OTHER,
             other_kind=syntaxes.OTHER_DOCUMENTS[root.tag],
@@ -41,7 +41,7 @@ def read_einvoice(data: bytes) -> Reading:
             date=terms.date("date"),
         )
     syntax = syntaxes.SYNTAXES[root.tag]
-    bill = _bill(_Terms(root, syntax, _Terms(root, syntax).text("currency") or ""))
+    bill = _bill(Terms(root, syntax, Terms(root, syntax).text("currency") or ""))
     doubts = _doubts(bill)
     if bill.kind != Kind.OTHER and bill.total is not None and bill.total < 0:
         bill = _as_credit_note(bill)
@@ -50,7 +50,7 @@ def read_einvoice(data: bytes) -> Reading:
     return replace(bill, evidence=evidence, doubts=doubts, sure=not doubts and not bill.other_kind)
 
 
-def _document(data: bytes) -> etree._Element:
+def parse_document(data: bytes) -> etree._Element:
     # Large text nodes are allowed because an e-invoice may carry its attachments.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True)
     try:
@@ -77,7 +77,7 @@ def _compiled(path: str) -> etree.XPath:
     return etree.XPath(path)
 
 
-class _Terms:
+class Terms:
     """One element's values, by the names in a syntax."""
 
     def __init__(self, element: etree._Element, syntax: Syntax, currency: str = "") -> None:
@@ -87,8 +87,8 @@ class _Terms:
         paths = (_compiled(path) for path in self.syntax[term])
         return [each for path in paths for each in path(self.element, currency=self.currency)]
 
-    def each(self, term: str) -> list["_Terms"]:
-        return [_Terms(element, self.syntax, self.currency) for element in self._find(term)]
+    def each(self, term: str) -> list["Terms"]:
+        return [Terms(element, self.syntax, self.currency) for element in self._find(term)]
 
     def text(self, term: str) -> str | None:
         texts = (each if isinstance(each, str) else each.text for each in self._find(term))
@@ -111,7 +111,7 @@ class _Terms:
             ) from error
 
 
-def _bill(terms: _Terms) -> Reading:
+def _bill(terms: Terms) -> Reading:
     code = terms.text("type") or ""
     is_credit = terms.element.tag.endswith("CreditNote") or code in syntaxes.CREDIT_TYPES
     kind = Kind.CREDIT_NOTE if is_credit else Kind.INVOICE
@@ -147,13 +147,13 @@ def _bill(terms: _Terms) -> Reading:
     )
 
 
-def _total(terms: _Terms) -> Decimal | None:
+def _total(terms: Terms) -> Decimal | None:
     total, payable = terms.amount("total"), terms.amount("payable")
     # Plain UBL, unlike EN 16931, may give only what is left to pay.
     return payable + (terms.amount("paid") or 0) if total is None and payable is not None else total
 
 
-def _line(item: _Terms) -> Line:
+def _line(item: Terms) -> Line:
     price, per = item.amount("line.price"), item.amount("line.price_per")
     unit = item.text("line.unit") or ""
     return Line(
@@ -168,7 +168,7 @@ def _line(item: _Terms) -> Line:
     )
 
 
-def _charge(charge: _Terms) -> Charge:
+def _charge(charge: Terms) -> Charge:
     is_discount = charge.text("charge.is_charge") in ("false", "0")
     amount = charge.amount("charge.net") or ZERO
     return Charge(
@@ -178,7 +178,7 @@ def _charge(charge: _Terms) -> Charge:
     )
 
 
-def _band(band: _Terms) -> TaxBand:
+def _band(band: Terms) -> TaxBand:
     return TaxBand(
         band.amount("band.rate") or ZERO, band.amount("band.net"), band.amount("band.tax") or ZERO
     )
