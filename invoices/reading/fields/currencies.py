@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from invoices.reading.fields.places import currency_in
 from invoices.reading.fields.scores import Pick, ScoredPage
+from invoices.reading.fields.terms import wording
 from invoices.reading.values import Evidence, Recipient, Source
 
 _CODES = "EUR USD GBP CHF AUD CAD NZD SGD HKD MYR INR ZAR JPY CNY SEK NOK DKK PLN CZK HUF MXN"
@@ -30,8 +31,9 @@ _MARK = re.compile(
     r"[€£₹¥$]|(?<![^\W\d])(?:[A-Z]{1,2}\$|Fr\.(?= ?\d)"
     r"|(?:U\.?S\.? Dollars|[A-Z]{3}|RM|Rs|Rupees|zł|Kč|kr|EURO|Euro|euros)(?![^\W\d]))"
 )
-# A mark's weight in the total's own cell, and elsewhere in its row.
-BESIDE_TOTAL, IN_ITS_ROW = 30, 12
+# A mark's weight in the total's own cell, elsewhere in its row, and as a label or a heading.
+# Any other counts once, since it may only be the total converted for the tax office.
+BESIDE_TOTAL, IN_ITS_ROW, STATED = 30, 12, 3
 
 
 class Currency(NamedTuple):
@@ -52,6 +54,11 @@ def _marks(text: str) -> Iterator[tuple[str, int, int]]:
             yield sign, text.rfind(" ", 0, start + 1) + 1, f"{text} ".index(" ", end)
 
 
+def _weight_alone(text: str) -> int:
+    is_stated = "currency" in wording(text).terms or not re.search(r"\d", text)
+    return STATED if is_stated else 1
+
+
 def _votes(
     pages: Sequence[ScoredPage], totals: Sequence[Pick]
 ) -> tuple[Counter[str], dict[str, Evidence]]:
@@ -65,7 +72,7 @@ def _votes(
     for layout in layouts:
         for cell in layout.cells:
             for sign, start, end in _marks(cell.text):
-                votes[sign] += (weight := weights.get(cell, 1))
+                votes[sign] += (weight := weights.get(cell) or _weight_alone(cell.text))
                 if weight > weightiest[sign]:
                     weightiest[sign], box = weight, layout.box(cell.part(start, end)[0])
                     evidence[sign] = Evidence(layout.page.source, 0.99, box, cell.text[start:end])
@@ -93,7 +100,9 @@ def currency_of(
     is_clear = count > 2 * sum(votes[each] for each in rivals if sign not in _SHARED.get(each, ()))
     named = [code for code in family or (sign,) if code in votes]
     if len(named) == 1:
-        return Currency(named[0], evidence[named[0]], is_clear, is_named=True)
+        (code,) = named
+        is_stated = code == home or votes[code] >= (STATED if home else 2)
+        return Currency(code, evidence[code], is_clear and is_stated, is_named=True)
     if home in family and not named:
         return Currency(home, evidence[sign], is_clear)
     guess = theirs if theirs in family and not home else family[0]

@@ -13,6 +13,7 @@ from invoices.reading.fields.terms import wording
 _WORD = re.compile(r"(?<![\w-])[^\W\d_]{3,}")
 _EDGES = re.compile(r"^(?:[xX@*]\s|[\s:$€£-])+|(?:\s[xX@]|[\s:$€£(-])+$")
 _POSITION = re.compile(r"^\d{1,3}\.?  (?=\D)")
+_AMOUNT_LAST = re.compile(r"^\W{0,3}[\d., ]+[.,]\d\d\W{0,3}$")
 _NOT_DESCRIBING = {"measure", "tax", "description"}
 
 
@@ -59,8 +60,11 @@ def _owners(page: ScoredPage, cells: list[Cell], rows: list[int]) -> dict[int, l
 def _likely_cells(page: ScoredPage, rows: list[int], chances: dict[Cell, float]) -> list[Cell]:
     unit, likely = page.layout.text_height, list[Cell]()
     for cells in page.layout.rows[max(rows[0] - 4, 0) : rows[-1] + 7]:
+        if cells[0].row not in rows and len(cells) > 1 and _AMOUNT_LAST.search(cells[-1].text):
+            # A sum, a charge or a sub-line, with an amount of its own.
+            continue
         for cell in cells:
-            chance = chances.get(cell, 0)
+            chance = chances.get(cell, 0) * (3 if cell.row in rows else 1)
             if cell.row < rows[0] and wording(cell.text).exactly:
                 continue
             wraps = likely and _continues(likely[-1], cell, unit) and ":" not in cell.text
@@ -97,6 +101,14 @@ def describe_rows(page: ScoredPage, rows: list[int], taken: set[int]) -> dict[in
 
 def without(text: str, used: Sequence[Candidate] = ()) -> str:
     """A cell's text less the figures in it that were read as something else."""
+    # A figure in the middle of a sentence is part of it.
+    used = [
+        each
+        for each in used
+        if not (
+            _WORD.search(text[: each.start]) and re.search(r"^[a-z]|[^\W\d_]{3}", text[each.end :])
+        )
+    ]
     for each in used:
         text = text[: each.start] + " " * (each.end - each.start) + text[each.end :]
     text = " ".join(_POSITION.sub("", text).split())

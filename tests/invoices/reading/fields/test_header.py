@@ -120,3 +120,10 @@ def test_a_brand_is_not_surely_the_supplier_while_another_company_is_named():
 
 def test_a_self_billed_invoice_goes_to_a_reviewer():
     assert not read(an_invoice(foot="This is a self-billing invoice.")).sure
+
+
+@pytest.mark.parametrize("sums", [SUMS, IN_DOLLARS])
+def test_an_amount_converted_for_the_tax_office_does_not_settle_the_currency(sums):
+    head = "Kestrel Tools Pty Ltd\n14 Quarry Street\nSydney NSW 2000"
+    bill = read(an_invoice(head=head, facts=UNMARKED, sums=sums, foot="Tax in USD: 13.10"))
+    assert not bill.sure
