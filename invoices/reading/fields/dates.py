@@ -38,7 +38,8 @@ _NUMERIC = re.compile(
 )
 _NAMED = (
     re.compile(
-        rf"(?<!\d){_DAY}[-/.,\s]{{0,3}}(?:of |de )?{_NAME}[-/.,'\s]{{0,3}}(?:del? )?{_YEAR}{_END}"
+        rf"(?<!\d)(?<!\d:){_DAY}[-/.,\s]{{0,3}}(?:of |de )?"
+        rf"{_NAME}[-/.,'\s]{{0,3}}(?:del? )?{_YEAR}{_END}"
     ),
     re.compile(rf"{_NAME}[-/.\s]{{0,3}}{_DAY}(?:[-/.,'\s]{{1,4}}|(?=20\d\d)){_YEAR}{_END}"),
     re.compile(rf"(?<!\d)(?P<year>20\d\d)[-/\s]{_NAME}[-/.\s]{_DAY}(?!\d)"),

@@ -41,7 +41,7 @@ def _about_sums(bill: Reading, sums: Sums) -> Iterator[str]:
         yield "The net amount and the tax do not make the total."
     elif bill.lines and not sums.items_add_up:
         yield "The lines do not add up to the net amount."
-    elif not (sums.items_add_up or sums.is_borne_out):
+    elif not (sums.is_itemised_apart or sums.is_borne_out):
         yield "No other amount on the document bears out the total."
     if sums.net.probability < 0.75 <= sums.total.probability:
         yield "The tax may be misread."

@@ -74,6 +74,12 @@ def _favouring_labelled_numbers(page: ScoredPage) -> ScoredPage:
     return page.with_odds(Role.NUMBER, page.odds[:, Role.NUMBER] * factors)
 
 
+def _whole_reference(candidate: Candidate) -> str:
+    """A reference that ends in a date keeps the letters before it."""
+    prefix = re.search(r"[A-Z]{1,4}$", candidate.cell.text[: candidate.start])
+    return (prefix[0] if prefix and candidate.date else "") + candidate.text
+
+
 def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipient) -> None:
     def codes(role: Role, excluded: str | None) -> list[Choice[str]]:
         found = choices(pages, role, lambda candidate: squash(candidate.text))
@@ -84,7 +90,7 @@ def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipien
     if number := best(codes(Role.NUMBER, None), 0.005):
         pick = number.picks[0]
         context = pick.page.contexts[pick.place]
-        header.take("number", pick.candidate.text, number.evidence)
+        header.take("number", _whole_reference(pick.candidate), number.evidence)
         labels = (context.label, context.above)
         header.number_label = max(
             labels, key=lambda text: bool(wording(text).terms & _NUMBER_TERMS)

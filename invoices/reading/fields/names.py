@@ -72,7 +72,7 @@ def _fullest(names: list[Choice[str]], least: float) -> Choice[str] | None:
     name = likeliest = names[0]
     for longer in names[1:]:
         is_joined = longer.picks[0].candidate.second_line is not None
-        margin = 10 if _is_company(longer) and not is_joined else 2.5
+        margin = 40 if _is_company(longer) and not is_joined else 2.5
         if (
             longer.value.startswith(name.value)
             and margin * longer.probability > likeliest.probability

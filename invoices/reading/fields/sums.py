@@ -43,6 +43,15 @@ class Sums:
         return self.tax.value if self.tax else ZERO
 
     @property
+    def is_itemised_apart(self) -> bool:
+        """Whether the lines bear the total out. One amount read as both proves nothing."""
+        amounts = [item.pick.candidate for item in self.items]
+        is_apart = any(
+            pick.candidate not in amounts for pick in self.total.picks if pick.odds > 0.3
+        )
+        return self.items_add_up and is_apart
+
+    @property
     def adds_up(self) -> bool:
         return self.net.value + self.tax_amount + self.rounding == self.total.value
 

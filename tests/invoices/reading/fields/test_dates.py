@@ -18,7 +18,7 @@ def dated(date, *, head=NOWHERE, also="", **recipient):
     [
         *("3 April 2025", "April 3, 2025", "3rd of April 2025", "03-APR-25", "Apr 03 2025"),
         *("3. April 2025", "3 avril 2025", "3 apr. 2025", "3 de abril de 2025", "03APR2025"),
-        *("2025/04/03", "20250403", "Date:2025-04-0314:05"),
+        *("2025/04/03", "20250403", "14:05:07  Apr 3, 2025", "Date:2025-04-0314:05"),
     ],
 )
 def test_a_date_is_read_in_each_language_and_spelling(printed):

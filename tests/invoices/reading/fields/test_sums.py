@@ -140,3 +140,10 @@ def test_cash_rounding_is_kept_apart_from_the_net_amount():
     rows = [("Subtotal", "100.00"), ("GST 8.12%", "8.12"), ("Rounding", "-0.02")]
     bill = read(an_invoice(sums=sums(*rows, ("Total", "108.10"))))
     assert [bill.net, bill.rounding, bill.total] == amounts("100", "-0.02", "108.10")
+
+
+def test_a_lone_amount_does_not_prove_itself():
+    bill = read(
+        an_invoice(lines="Description            Total\nRoof survey           120.00", sums="")
+    )
+    assert (bill.total, bill.sure) == (120, False)
