@@ -7,7 +7,7 @@ BIN := .venv/bin
 FETCHED := $(CURDIR)/.tools/chromium
 WITH_CHROMIUM := PATH="$$PATH:$(FETCHED)" LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(FETCHED)/lib"
 
-.PHONY: run test test-browser test-odoo test-simulation lint setup chromium
+.PHONY: run test test-browser test-odoo test-simulation lint screenshots setup chromium
 
 run: setup
 	@exec $(BIN)/ledgerlane up $(ARGS)
@@ -23,6 +23,9 @@ test-odoo: setup chromium
 
 test-simulation: setup
 	@$(BIN)/pytest -m simulation $(ARGS)
+
+screenshots: setup chromium
+	@$(WITH_CHROMIUM) $(BIN)/python -m docs.screenshots
 
 lint: setup
 	$(BIN)/ruff check

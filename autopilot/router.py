@@ -136,8 +136,14 @@ def _other_reasons(inputs: Inputs, policy: Policy) -> Iterator[str]:
     scenario = inputs.scenario
     if scenario is None or scenario.probability < policy.scenario_floor:
         yield "The classifier is unsure what kind of bill this is."
-    elif scenario.code not in {each.code for each in inputs.findings}:
+    elif scenario.code not in _agreeable(inputs.findings):
         yield f"The classifier sees “{scenario.code.label}”, which the checks did not find."
+
+
+def _agreeable(findings: tuple[Finding, ...]) -> set[Code]:
+    """A regular bill is a bill with no order, so to call it either is no disagreement."""
+    codes, alike = {each.code for each in findings}, {Code.NON_PO_BILL, Code.RECURRING_BILL}
+    return codes | alike if codes & alike else codes
 
 
 def _risk(inputs: Inputs, assessment: Assessment, policy: Policy) -> Risk:

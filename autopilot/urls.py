@@ -1,12 +1,13 @@
 from django.urls import include, path
 
-from autopilot.overview import dashboard, pack, suppliers
+from autopilot.overview import dashboard, month_end, pack, suppliers
 from autopilot.workbench import actions, bill, queue
 
 in_business = [
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("suppliers/", suppliers.suppliers, name="suppliers"),
     path("suppliers/<int:pk>/", suppliers.supplier, name="supplier"),
+    path("month-end/", month_end.month_end, name="month-end"),
     path("pack/", pack.pack, name="pack"),
     path("bills/", queue.bills, name="bills"),
     path("bills/<int:pk>/", bill.show, name="bill"),

@@ -80,7 +80,10 @@ def withdraw(*, bill: Bill, revision: int | None, reviewer: Member, note: str = 
     take_turn(bill.business)
     bill = Bill.objects.lock(bill.pk, revision=revision)
     half_approved = bill.state == Bill.State.NEEDS_REVIEW and authority.approvers(bill)
-    if bill.state not in {Bill.State.APPROVED, Bill.State.PUBLISH_FAILED, Bill.State.REJECTED} and not half_approved:
+    if (
+        bill.state not in {Bill.State.APPROVED, Bill.State.PUBLISH_FAILED, Bill.State.REJECTED}
+        and not half_approved
+    ):
         state = bill.get_state_display().lower()
         raise Conflict(f"There is no verdict to take back. This bill's state is: {state}.")
     outbox.withdraw(bill)

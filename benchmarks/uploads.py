@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.browsing import Client
-from tests.installation import Installation, wait_until
+from tests.installation import Installation
 
 
 def main(folder: Path) -> None:
@@ -23,14 +23,8 @@ def main(folder: Path) -> None:
             file = {"file": (case["file"], (folder / case["file"]).read_bytes())}
             live.api.post(f"{client.base}/documents/", files=file).raise_for_status()
 
-        def settled() -> list[dict]:
-            time.sleep(0.5)
-            states = [
-                row["state"] for route in ("documents", "bills") for row in client.listed(route)
-            ]
-            return [] if {"received", "checking"} & set(states) else client.listed("bills")
-
-        bills = wait_until(settled, seconds=1800)
+        live.wait_for_bills()
+        bills = client.listed("bills")
         seconds = time.perf_counter() - started
         live.restart()
         kept = client.listed("bills") == bills

@@ -5,7 +5,6 @@ python -m benchmarks.workbench [BUSINESSES BILLS]
 
 import random
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -13,12 +12,10 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import sync_playwright
-
 from benchmarks.large_firm import WORDS
 from invoices.generator.bills import made_up_bill
 from invoices.reading.values import Kind
-from tests.browsing import Client
+from tests.browsing import Client, launched
 from tests.installation import Installation
 
 REQUESTS = 40
@@ -68,9 +65,7 @@ def time_pages(live: Installation, businesses: int, bills: int) -> None:
 
 
 def time_keys(live: Installation) -> None:
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
+    with launched() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.goto(live.sign_in_link())
         page.keyboard.press("Enter")

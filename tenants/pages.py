@@ -17,7 +17,11 @@ class FormRenderer(TemplatesSetting):
 
 
 def page_of(
-    request: HttpRequest, rows: QuerySet[Any], *, parameter: str = "page", size: int = 50
+    request: HttpRequest,
+    rows: QuerySet[Any] | list[Any],
+    *,
+    parameter: str = "page",
+    size: int = 50,
 ) -> Page[Any]:
     return Paginator(rows, size).get_page(request.GET.get(parameter))
 

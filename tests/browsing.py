@@ -1,14 +1,24 @@
 """Sets up and drives a real `ledgerlane up`, for the tests in Chromium."""
 
 import re
+import shutil
 from contextlib import contextmanager
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from invoices import generator
 from tests.installation import wait_until
 
 expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def launched():
+    path = shutil.which("chromium")
+    assert path, "There is no chromium on PATH. `make test` fetches one."
+    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=offline)
 
 
 class Client:

@@ -90,6 +90,20 @@ class Installation:
         except httpx.TransportError:
             return False
 
+    def wait_for_bills(self):
+        """Until every document of the first firm is read, and every bill checked."""
+
+        def is_settled():
+            time.sleep(0.5)
+            slugs = [each["slug"] for each in self.api.get("businesses/").json()["results"]]
+            routes = [
+                f"businesses/{x}/{y}/?limit=1000" for x in slugs for y in ("documents", "bills")
+            ]
+            rows = (row for route in routes for row in self.api.get(route).json()["results"])
+            return all(row["state"] not in {"received", "checking"} for row in rows)
+
+        wait_until(is_settled, seconds=900)
+
     @property
     def output(self):
         """All that `up` has printed since it was last started, emails included."""

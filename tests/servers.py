@@ -1,6 +1,5 @@
 """A pytest plugin that provides real servers, a running Ledgerlane and Chromium."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,14 +55,10 @@ def live():
 @pytest.fixture(scope="module")
 def chromium():
     """Not kept for the session, because Django's ORM refuses to run while Playwright does."""
-    from playwright.sync_api import sync_playwright
+    from tests.browsing import launched
 
-    path = shutil.which("chromium")
-    if path is None:
-        pytest.fail("There is no chromium on PATH. `make test` fetches one.", pytrace=False)
-    offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=offline)
+    with launched() as browser:
+        yield browser
 
 
 @pytest.fixture

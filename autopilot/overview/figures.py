@@ -2,13 +2,17 @@
 
 import datetime as dt
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import Count, DateField, F, Func, Min, Q, Sum
+from django.db.models import Count, DateField, F, Func, Min, Q, QuerySet, Sum
 from django.db.models.functions import TruncWeek
 from django.utils import timezone
 
-from autopilot.models import Review
+from automation.models import OutboxEntry
+from autopilot.coding.standing import ErrorRate
+from autopilot.models import Review, Trial
 from autopilot.policy.rules import Lane
 
 WEEKS = 12
@@ -74,11 +78,34 @@ def figures(now: dt.datetime) -> Figures:
             for tally in (result.whole, business, weeks[settled]):
                 tally.decided += bills
                 tally.waited += group["waited"]
+        if opened == settled:
+            continue
         open_at = [(weeks[x], ends[x]) for x in weeks if opened <= x < (settled or dt.date.max)]
         for tally, end in open_at + ([] if settled else [(result.whole, now), (business, now)]):
             tally.waiting += bills
             tally.oldest = max(tally.oldest, end - group["first"])
     return result
+
+
+def spot_checks(weeks: Collection[dt.date]) -> dict[dt.date, ErrorRate]:
+    """By the week in which a person settled them."""
+    checks = Trial.objects.judged().filter(spot_check=True, judged_at__gte=_midnight(min(weeks)))
+    counts = _weekly(checks, "judged_at", Q(wrong=True))
+    return {monday: ErrorRate(*counts.get(monday, (0, 0))) for monday in weeks}
+
+
+def ledger_traffic(weeks: Collection[dt.date]) -> dict[dt.date, dict[str, float]]:
+    """Entries for connected ledgers, by whether a person had to step in, or still has to."""
+    entries = OutboxEntry.objects.standing().exclude(connection=None)
+    trouble = Q(state=OutboxEntry.State.FAILED) | Q(round__gt=0) | ~Q(differences=[])
+    counts = _weekly(entries.filter(created_at__gte=_midnight(min(weeks))), "created_at", trouble)
+    split = {monday: counts.get(monday, (0, 0)) for monday in weeks}
+    return {monday: {"smooth": n - bad, "trouble": bad} for monday, (n, bad) in split.items()}
+
+
+def _weekly(rows: QuerySet[Any], when: str, part: Q) -> dict[dt.date, tuple[int, int]]:
+    groups = rows.values(week=_week_of(when)).annotate(n=Count("pk"), some=Count("pk", filter=part))
+    return {group["week"]: (group["n"], group["some"]) for group in groups.order_by()}
 
 
 def _midnight(day: dt.date) -> dt.datetime:

@@ -44,7 +44,9 @@ def bills(request: MemberRequest, business: Business) -> HttpResponse:
 def _listing(request: MemberRequest, query: QueryDict) -> dict[str, Any]:
     chosen = BillFilter(query, request.member)
     # The page's ids come first, so that only fifty rows are joined and loaded.
-    page = page_of(request, chosen.bills().values_list("pk", flat=True))
+    found = chosen.bills().values_list("pk", flat=True)
+    # Asked for only the newest few matches, PostgreSQL would pass over the search index.
+    page = page_of(request, list(found) if chosen.is_queue or "q" in chosen.chosen else found)
     ids = list(page)
     related = Bill.objects.select_related("business", "review__assignee__user").defer("as_read")
     rows = related.in_bulk(ids)

@@ -64,6 +64,10 @@ def test_any_one_doubt_sends_it_to_review_with_that_reason(changes, reason):
     assert [reason in each for each in chosen.reasons] == [True]
 
 
+def test_to_call_a_bill_with_no_order_a_regular_one_is_no_disagreement():
+    assert routed(scenario=Scenario(Code.RECURRING_BILL, 0.9, (), "")).lane == Lane.AUTO
+
+
 def test_the_owner_can_let_a_small_variance_through():
     assert routed(Code.PRICE_VARIANCE).lane == Lane.REVIEW
     assert routed(Code.PRICE_VARIANCE, policy={"lane_price_variance": "auto"}).lane == Lane.AUTO

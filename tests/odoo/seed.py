@@ -26,7 +26,9 @@ made = {
     for name, rate in [("Standard", 20), ("Reduced", 5), ("Zero", 0), ("Reverse", 20)]
 }
 undone = [(0, 0, {"repartition_type": "tax", "factor_percent": -100})]
-made["Reverse"].write({"invoice_repartition_line_ids": undone, "refund_repartition_line_ids": undone})
+made["Reverse"].write(
+    {"invoice_repartition_line_ids": undone, "refund_repartition_line_ids": undone}
+)
 company.account_purchase_tax_id = made["Standard"]
 
 plan = env["account.analytic.plan"].create({"name": "Site"})
