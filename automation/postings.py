@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from invoices.content import BillContent, LineContent, PaidWith
@@ -143,19 +143,21 @@ def posting_of(bill: BillContent, *, supplier: str, books: Books) -> Posting:
     if problems or bill.date is None or bill.total is None:
         raise NotPostable(problems)
     codes = [books.tax_codes.get(line.tax_code_id) for line in bill.lines]
+    date, total = bill.date, bill.total
+    bill = _with_tax_taken_out(bill, codes)
     taxes = _tax_by_line(bill, codes)
     if books.reclaims_tax and (problems := list(_tax_problems(bill, codes, taxes))):
         raise NotPostable(problems)
     # The printed total wins, so any odd pennies go to the largest line.
     nets = [line.net for line in bill.lines]
-    nets[nets.index(max(nets, key=abs))] += bill.total - sum(nets) - sum(taxes)
+    nets[nets.index(max(nets, key=abs))] += total - sum(nets) - sum(taxes)
     return Posting(
         kind=bill.kind,
         supplier=supplier,
         number=bill.number,
-        date=bill.date,
-        posting_date=bill.posting_date or bill.date,
-        due_date=bill.due_date or bill.date,
+        date=date,
+        posting_date=bill.posting_date or date,
+        due_date=bill.due_date or date,
         po_number=bill.po_number,
         currency=bill.currency,
         exchange_rate=bill.exchange_rate,
@@ -202,6 +204,25 @@ def _named(positions: Sequence[int]) -> str:
     if len(positions) > 5:
         return f"{len(positions):,} lines"
     return f"line{'s' * (len(positions) > 1)} {', '.join(map(str, positions))}"
+
+
+def _with_tax_taken_out(bill: BillContent, codes: Sequence[PostedTaxCode | None]) -> BillContent:
+    """Divides a till's prices into net and tax afresh, if the chosen codes explain its tax.
+
+    A till that prints prices with tax and no rates leaves the reader to take tax from all alike.
+    """
+    tax, nets = bill.tax or ZERO, [line.net for line in bill.lines]
+    rates = [code.charged_rate if code else ZERO for code in codes]
+    on_top = sum(net * rate / 100 for net, rate in zip(nets, rates, strict=True))
+    has_rates = any(line.tax_rate is not None for line in bill.lines)
+    if has_rates or abs(on_top - tax) <= _tax_leeway(bill):
+        return bill
+    prices = [sum(each, ZERO) for each in zip(nets, spread(tax, nets, bill.currency), strict=True)]
+    within = [price * rate / (100 + rate) for price, rate in zip(prices, rates, strict=True)]
+    if abs(sum(within) - tax) > _tax_leeway(bill):
+        return bill
+    parts = zip(bill.lines, prices, spread(tax, within, bill.currency), strict=True)
+    return replace(bill, lines=tuple(replace(x, net=price - own) for x, price, own in parts))
 
 
 def _tax_by_line(bill: BillContent, codes: Sequence[PostedTaxCode | None]) -> list[Decimal]:

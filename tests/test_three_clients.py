@@ -143,6 +143,8 @@ def test_a_us_contractor_with_sales_tax_and_jobs(firm_of_three, web):
 def test_a_wholesaler_with_orders(firm_of_three, web):
     with scope(business=firm_of_three.wholesaler):
         june, supplier = Month(firm_of_three, firm_of_three.wholesaler, web), "Marsh Packaging Ltd"
+        # A business that has never recorded a delivery would match two-way.
+        an_order(june.business, "5 pallets at 9.00", supplier="Eastway Ltd", received=[5])
         order = an_order(june.business, "100 cartons at 2.00", number="PO-4471", supplier=supplier)
 
         first = june.arrives(supplier, (60, "cartons", "2.00", 20), day=15, po_number="PO-4471")
@@ -157,7 +159,10 @@ def test_a_wholesaler_with_orders(firm_of_three, web):
         june.verdict(second, "reject")
 
         assert june.books() == {"1300": "120.00", "tax": "24.00", "payables": "-144.00"}
-        assert [(line.unbilled, line.value) for line in june.end()["accruals"]] == [(40, 80)]
+        assert {line.description: line.value for line in june.end()["accruals"]} == {
+            "pallets": 45,
+            "cartons": 80,
+        }
 
 
 def test_month_end_names_a_regular_bill_that_has_not_come(firm_of_three, web):

@@ -13,10 +13,10 @@ from django.db.models.functions import Coalesce, TruncMonth
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from investigations.books import Unpaid, unpaid_bills
-from investigations.models import PaymentException
 
 from autopilot.overview.periods import AGES, Month, Span, age_of, is_overdue, span_of
+from investigations.books import Unpaid, unpaid_bills
+from investigations.models import PaymentException
 from invoices.models import Bill, BillLine, Supplier
 from invoices.money import rounded
 from invoices.reading.values import Kind

@@ -56,6 +56,12 @@ def test_tax_that_a_line_does_not_reclaim_is_part_of_its_cost():
     assert amounts(posting) == [("100.00", "20.00"), ("60.00", "0.00")]
 
 
+def test_a_tills_prices_are_divided_by_the_codes_when_it_prints_no_rates():
+    milk_for_12, bleach_for_6 = line("11.33", NONE), line("5.67", STANDARD)
+    posting = post(milk_for_12, bleach_for_6, tax="1.00")
+    assert amounts(posting) == [("12.00", "0.00"), ("5.00", "1.00")]
+
+
 def test_a_business_that_reclaims_nothing_books_the_gross_with_no_tax_code():
     posting = post(line("100.00"), tax="8.25", books=replace(BOOKS, reclaims_tax=False))
     assert (amounts(posting), posting.lines[0].tax_code) == ([("108.25", "0.00")], None)
