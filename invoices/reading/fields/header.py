@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from invoices.reading.fields.bank import Printed, find_account, find_ibans
 from invoices.reading.fields.candidates import Candidate, Role
@@ -80,10 +80,19 @@ def _whole_reference(candidate: Candidate) -> str:
     return (prefix[0] if prefix and candidate.date else "") + candidate.text
 
 
+def _is_part(part: Pick, whole: Pick) -> bool:
+    inner, outer = part.candidate, whole.candidate
+    return inner.cell is outer.cell and outer.start <= inner.start and inner.end <= outer.end
+
+
 def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipient) -> None:
     def codes(role: Role, excluded: str | None) -> list[Choice[str]]:
         found = choices(pages, role, lambda candidate: squash(candidate.text))
-        return [each for each in found if each.value != squash(excluded or "")]
+        found = [each for each in found if each.value != squash(excluded or "")]
+        # A part of the likeliest reference, from the same place, is no rival to it.
+        parts = [each for each in found[1:] if _is_part(each.picks[0], found[0].picks[0])]
+        share = sum(each.probability for each in (*found[:1], *parts))
+        return [replace(each, probability=share) for each in found[:1]]
 
     if is_till_roll(pages[0]):
         pages = [_favouring_labelled_numbers(pages[0])]

@@ -124,6 +124,14 @@ class _Figures:
                 options[None] = min(options[None], 1.01 - chance)
         return options
 
+    def is_at_its_rates(self, net: Decimal, tax: Decimal) -> bool:
+        """Whether the tax is a printed rate of the net, or the sum of bands that each are."""
+        proven = ([band for band in bands if band.net is not None] for bands in self.band_sets)
+        return bool(tax) and (
+            any(fits(rate, net, tax) for rate in self.rates)
+            or any(len(bands) > 1 and sum(band.tax for band in bands) == tax for bands in proven)
+        )
+
     def support(self, total: Decimal, tax: Decimal, rounding: Decimal) -> float:
         net = total - tax - rounding
         unfound = max(1 - sum(each.probability for each in self.nets.values()), 0)
@@ -132,7 +140,7 @@ class _Figures:
             self.nets[net].probability if net in self.nets else 0.3 * (net in self.subtotalled)
         )
         weight *= ITEMISED if {net, total - rounding} & self.itemised else 1
-        weight *= AT_ITS_RATE if tax and any(fits(rate, net, tax) for rate in self.rates) else 1
+        weight *= AT_ITS_RATE if self.is_at_its_rates(net, tax) else 1
         weight *= CHANGE_GIVEN if total in self.after_change else 1
         weight *= 0.01 if tax > net * Decimal("0.4") else 1
         return weight * (0.3 if self.roundings and not rounding else 1)
@@ -174,7 +182,7 @@ def find_sums(pages: Sequence[ScoredPage]) -> Sums | None:
     net = total - (tax or ZERO) - rounding
     items = figures.itemiser.adding_up_to(net, total - rounding)
     is_net_printed = net in figures.nets or net in figures.subtotalled or net in figures.printed
-    is_at_rate = bool(tax) and any(fits(rate, net, tax or ZERO) for rate in figures.rates)
+    is_at_rate = figures.is_at_its_rates(net, tax or ZERO)
     is_borne_out = bool(tax and is_net_printed) or is_at_rate or total in figures.after_change
     printed_net = best(list(figures.nets.values()), 0.6)
     if printed_net and printed_net.value != net:
