@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from invoices.content import BillContent, LineContent, PaidWith
-from invoices.money import ZERO, rounded, smallest_unit, spread
+from invoices.money import ROOMY, ZERO, rounded, smallest_unit, spread
 from invoices.reading.values import Kind
+
+YEARS = range(1970, 2100)
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +151,7 @@ def posting_of(bill: BillContent, *, supplier: str, books: Books) -> Posting:
     if books.reclaims_tax and (problems := list(_tax_problems(bill, codes, taxes))):
         raise NotPostable(problems)
     # The printed total wins, so any odd pennies go to the largest line.
-    nets = [line.net for line in bill.lines]
+    nets = [rounded(line.net, bill.currency) for line in bill.lines]
     nets[nets.index(max(nets, key=abs))] += total - sum(nets) - sum(taxes)
     return Posting(
         kind=bill.kind,
@@ -179,8 +181,18 @@ def _header_problems(bill: BillContent, supplier: str, books: Books) -> Iterator
     booked_on = bill.posting_date or bill.date
     if booked_on and books.lock_date and booked_on <= books.lock_date:
         yield f"The books are locked to {books.lock_date:%d %B %Y}. Choose a later posting date."
+    if any(day and day.year not in YEARS for day in (bill.date, bill.due_date, booked_on)):
+        yield "Check the year of each date."
+    yield from _amount_problems(bill)
+
+
+def _amount_problems(bill: BillContent) -> Iterator[str]:
     if bill.total is None:
         yield "Enter the total."
+    elif bill.total < 0:
+        yield "Make the amounts positive. Money back from a supplier is a credit note."
+    elif abs(bill.rounding or ZERO) > max(Decimal(1), bill.total / 100):
+        yield f"{bill.rounding:,} is too much to be rounding. Give it a line of its own."
     elif not bill.lines:
         yield "Add a line."
     elif not bill.adds_up:
@@ -288,5 +300,8 @@ def _posted(
 
 def _price_giving(net: Decimal, quantity: Decimal, currency: str) -> Decimal | None:
     """The shortest price that multiplies out to the net. Ledgers keep four places at most."""
-    prices = (rounded(net / quantity, currency), round(net / quantity, 4))
+    prices = (
+        rounded(net / quantity, currency),
+        (net / quantity).quantize(Decimal("0.0001"), context=ROOMY),
+    )
     return next((price for price in prices if rounded(quantity * price, currency) == net), None)

@@ -1,5 +1,6 @@
 """The posting that approving a bill would publish, and the steps that would take."""
 
+import hashlib
 from collections import defaultdict
 from dataclasses import replace
 
@@ -110,3 +111,8 @@ def books_of(business: Business) -> Books:
         },
         lock_date=lock_date(business),
     )
+
+
+def fingerprint(*previewed: object) -> str:
+    """Sent back with an approval, to show that what it would publish is what was on the page."""
+    return hashlib.sha256(repr(previewed).encode()).hexdigest()[:32]

@@ -16,7 +16,7 @@ def approvers(bill: Bill) -> list[Member]:
     for verdict in bill.verdicts.filter(revision=bill.revision).select_related("reviewer__user"):
         if verdict.kind == Verdict.Kind.WITHDRAW:
             found.clear()
-        elif verdict.kind == Verdict.Kind.APPROVE:
+        elif verdict.kind == Verdict.Kind.APPROVE and verdict.reviewer not in found:
             found.append(verdict.reviewer)
     return found
 
@@ -27,7 +27,7 @@ def approvals_needed(bill: Bill, policy: Policy) -> int:
 
 
 def require_authority(reviewer: Member, bill: Bill, policy: Policy) -> None:
-    if reviewer in approvers(bill):
+    if approvers(bill) == [reviewer] and approvals_needed(bill, policy) > 1:
         raise Conflict("You have approved this bill. It is waiting for a second person.")
     require_limit(reviewer, bill.review.decision.inputs.amount, policy)
 

@@ -1,6 +1,7 @@
 """Correcting a bill that has been published."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from django.db import transaction
 
@@ -15,7 +16,7 @@ from invoices.content import BillContent
 from invoices.models import Bill
 from matching.identity import identify
 from tenants.businesses import take_turn
-from tenants.models import Member
+from tenants.models import Business, Member
 from tenants.refusals import Refusal
 
 
@@ -30,19 +31,9 @@ def corrected(bill: Bill, content: BillContent, *, by: Member) -> tuple[BillCont
         raise Refusal("Choose a supplier from the list.")
     if _payee_account(content) != _payee_account(was):
         raise Refusal("Bank details cannot be changed on a published bill.")
-    amount = rates.home_total(content, bill.business)
-    if (amount, content.supplier_id, content.kind) != (
-        rates.home_total(was, bill.business),
-        was.supplier_id,
-        was.kind,
-    ):
-        policy = policy_for(bill.business).policy
-        authority.require_limit(by, amount, policy)
-        threshold = policy.second_approver_above
-        if threshold and exceeds(amount, threshold) and not by.is_owner:
-            raise Refusal(
-                "This bill needed two approvers, so only an owner can change what is owed."
-            )
+    if _debt(content) != _debt(was):
+        for each in (was, content):
+            _require_authority(by, bill.business, rates.home_total(each, bill.business))
     try:
         return content, preview(bill, content)
     except NotPostable as problems:
@@ -60,3 +51,22 @@ def correct(*, bill: Bill, revision: int, content: BillContent, by: Member, note
 
 def _payee_account(content: BillContent) -> tuple[str, ...]:
     return content.iban, content.bank_code, content.bank_account
+
+
+def _debt(content: BillContent) -> tuple[object, ...]:
+    return (
+        content.supplier_id,
+        content.kind,
+        content.paid_with,
+        content.currency,
+        content.total,
+        content.exchange_rate,
+    )
+
+
+def _require_authority(member: Member, business: Business, amount: Decimal | None) -> None:
+    policy = policy_for(business).policy
+    authority.require_limit(member, amount, policy)
+    threshold = policy.second_approver_above
+    if threshold and exceeds(amount, threshold) and not member.is_owner:
+        raise Refusal("This amount needs two approvers, so only an owner can change what is owed.")

@@ -26,6 +26,16 @@ def decide_bill(bill_id: int) -> None:
         word_decision.enqueue(bill.business, decision.pk)
 
 
+@decide_bill.on_give_up
+@transaction.atomic
+def hold_bill(bill_id: int) -> None:
+    from autopilot.pipeline import hold
+
+    bill = Bill.objects.lock(bill_id)
+    if bill.state == Bill.State.CHECKING:
+        hold(bill, today=timezone.localdate())
+
+
 # On the queue for slow outside work, so that no bill waits behind a model.
 @job(Queue.BROWSER)
 def word_decision(decision_id: int) -> None:

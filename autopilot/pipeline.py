@@ -9,14 +9,15 @@ from automation import outbox
 from automation.postings import NotPostable
 from automation.preview import preview
 from autopilot import search
+from autopilot.coding.grounds import Grounds
 from autopilot.coding.stage import code
 from autopilot.models import Decision, Review, Verdict
 from autopilot.models.decisions import INPUTS_JSON, ROUTE_JSON
 from autopilot.policy.rules import Lane
 from autopilot.policy.versions import InForce, policy_for
-from autopilot.router import Inputs, Route, route
-from invoices import bills, rates
-from invoices.models import Bill, Question
+from autopilot.router import Inputs, Risk, Route, route
+from invoices import bills, rates, tender
+from invoices.models import Bill, Note, Question
 from invoices.models.notes import about
 from matching.examination import examine
 from matching.findings import Finding
@@ -31,6 +32,9 @@ def decide(bill: Bill, *, today: dt.date) -> Decision:
 
     content = replace(content, supplier_id=content.supplier_id or identify(business, content))
     content = rates.with_rate(content, business)
+    handled = _handled(bill)
+    # Once a person has been at it, an empty field may be their choice.
+    content = content if handled else tender.with_tender(content, bill)
     examination = examine(bill, content)
     content, grounds = code(
         bill, content, order_coding=examination.order_coding, settings=in_force.policy, today=today
@@ -42,16 +46,35 @@ def decide(bill: Bill, *, today: dt.date) -> Decision:
         scenario=examination.scenario,
         grounds=grounds,
         amount=rates.home_total(content, business),
+        date=content.date,
         sure=bool(bill.reading and bill.reading.sure),
         doubts=bill.reading.doubts if bill.reading else (),
         gaps=_gaps(bill),
         released=_released(bill),
-        handled=_handled(bill),
+        handled=handled,
     )
     decision = _record(bill, inputs, route(inputs, in_force.policy), in_force)
     _act(bill, decision)
     search.index([bill.pk])
     return decision
+
+
+def hold(bill: Bill, *, today: dt.date) -> None:
+    """Blocks a locked bill whose stages keep failing, so that it is seen and is not approved."""
+    fault = "The checks failed on this bill. Correct it, or release it to have them run again."
+    inputs = Inputs(
+        today=today,
+        findings=(),
+        scenario=None,
+        grounds=Grounds(today=today),
+        amount=None,
+        sure=False,
+    )
+    in_force = policy_for(bill.business)
+    chosen = replace(
+        route(inputs, in_force.policy), lane=Lane.BLOCK, risk=Risk.HIGH, reasons=(fault,)
+    )
+    _act(bill, _record(bill, inputs, chosen, in_force))
 
 
 def _gaps(bill: Bill) -> tuple[str, ...]:
@@ -80,6 +103,8 @@ def _handled(bill: Bill) -> bool:
         or bill.verdicts.exists()
         or bill.outbox_entries.exists()
         or bill.pairings.exists()
+        or Review.objects.filter(bill=bill).exclude(assignee=None).exists()
+        or Note.objects.filter(**about(bill)).exists()
         or Question.objects.filter(**about(bill)).exists()
     )
 

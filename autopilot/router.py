@@ -11,6 +11,8 @@ from autopilot.coding.grounds import Grounds, Mode
 from autopilot.policy.rules import Lane, Policy
 from matching.findings import Code, Finding, Scenario
 
+# Some suppliers date a bill for the start of the week or month that it is for.
+DAYS_AHEAD = 7
 DANGEROUS = {
     Code.DUPLICATE,
     Code.POSSIBLE_DUPLICATE,
@@ -42,12 +44,13 @@ class Inputs:
     # The total in the business's currency, if the bill has a total and a rate is known.
     amount: Decimal | None
     sure: bool
+    date: dt.date | None = None
     doubts: tuple[str, ...] = ()
     # What would stop it being posted as it stands.
     gaps: tuple[str, ...] = ()
     # Findings whose block a person has lifted.
     released: tuple[Finding, ...] = ()
-    # A person has edited it, given a verdict on it, disputed it or asked about it.
+    # A person has edited it, given a verdict on it, assigned it, or written or asked about it.
     handled: bool = False
 
 
@@ -133,6 +136,11 @@ def _other_reasons(inputs: Inputs, policy: Policy) -> Iterator[str]:
         yield "Its amount in the business's own currency is not known."
     elif exceeds(inputs.amount, ceiling):
         yield f"It is over the {ceiling:,} that may be published unseen."
+    age = (inputs.today - inputs.date).days if inputs.date else 0
+    if age < -DAYS_AHEAD:
+        yield "It is dated in the future."
+    elif age > policy.oldest_unseen_days:
+        yield f"It is dated more than {policy.oldest_unseen_days:,} days ago."
     scenario = inputs.scenario
     if scenario is None or scenario.probability < policy.scenario_floor:
         yield "The classifier is unsure what kind of bill this is."

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from automation import outbox
 from automation.postings import NotPostable
-from automation.preview import preview
+from automation.preview import fingerprint, preview
 from autopilot import authority
 from autopilot.models import Review, Verdict
 from autopilot.policy.versions import policy_for
@@ -30,18 +30,21 @@ def approve(
     reviewer: Member,
     note: str = "",
     seen: Collection[str] | None = None,
-    most_risk: Risk = Risk.HIGH,
+    previewed: str = "",
+    unopened: bool = False,
 ) -> Verdict:
-    """`seen` is the codes of the findings that the reviewer was shown, if that is known."""
+    """A page passes the codes of the findings that it showed, and its preview's fingerprint."""
     take_turn(bill.business)
     bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
     _require_clear(bill, seen)
-    if bill.review.risk > most_risk:
-        raise Refusal(f"Its risk is {bill.review.get_risk_display()}, so open it to approve it.")
+    if unopened:
+        _require_low_risk(bill)
     policy = policy_for(bill.business).policy
     authority.require_authority(reviewer, bill, policy)
-    identity.confirm(bill, by=reviewer)
     try:
+        if previewed and previewed != fingerprint(preview(bill)):
+            raise Conflict("What this bill would post has changed since you opened it.")
+        identity.confirm(bill, by=reviewer)
         posting = preview(bill)
     except NotPostable as problems:
         raise Refusal(str(problems)) from problems
@@ -56,6 +59,8 @@ def approve(
 def reject(*, bill: Bill, revision: int | None, reviewer: Member, note: str = "") -> Verdict:
     take_turn(bill.business)
     bill = Bill.objects.awaiting_verdict().lock(bill.pk, revision=revision)
+    # With no reason given, a blocked bill is rejected for what blocked it.
+    note = note or " ".join(each.message for each in bill.review.decision.route.blocks)
     bills.move(bill, Bill.State.REJECTED)
     _settle(bill)
     return _record(Verdict.Kind.REJECT, bill, reviewer, note)
@@ -97,6 +102,13 @@ VERBS: dict[str, Callable[..., Verdict]] = {
     "release": release,
     "withdraw": withdraw,
 }
+
+
+def _require_low_risk(bill: Bill) -> None:
+    if bill.review.risk > Risk.LOW:
+        raise Refusal(f"Its risk is {bill.review.get_risk_display()}, so open it to approve it.")
+    if bill.review.decision.spot_check:
+        raise Refusal("It is a spot check, which counts only if you open it.")
 
 
 def _require_clear(bill: Bill, seen: Collection[str] | None) -> None:

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from invoices.bills import check_again
 from invoices.models import Account, Bill, ExchangeRate, LockDate, TaxCode, TrackingOption
 from tenants.admin import AuditedAdmin
+from tenants.businesses import take_turn
 
 
 class ArchivedAdmin(AuditedAdmin):
@@ -55,3 +56,8 @@ class ExchangeRateAdmin(AuditedAdmin):
     list_display = ["currency", "date", "rate", "source", "business"]
     list_filter = ["business"]
     list_select_related = ["business"]
+
+    def save_model(self, request: Any, obj: Any, form: Any, change: bool) -> None:
+        take_turn(obj.business)
+        super().save_model(request, obj, form, change)
+        check_again(Bill.objects.filter(business=obj.business, currency=obj.currency))

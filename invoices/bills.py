@@ -12,7 +12,7 @@ from invoices.content import BillContent, CodedBy, LineContent, content_from
 from invoices.models import Bill, BillLine, Document, Revision, Supplier
 from invoices.models.bills import CONTENT_JSON, HEADER_FIELDS, LINE_FIELDS, READING_JSON
 from invoices.money import ZERO, rounded
-from invoices.names import number_key
+from invoices.names import name_key, number_key
 from invoices.reading.values import Reading
 from tenants import audit, live
 from tenants.models import Member
@@ -133,12 +133,15 @@ def as_edited(content: BillContent, *, was: BillContent) -> BillContent:
     )
     amounts = {
         name: rounded(amount, content.currency)
-        for name in ("tax", "rounding", "total")
+        for name in ("tax", "rounding", "total", "paid")
         if (amount := getattr(content, name)) is not None
     }
     content = replace(content, lines=lines, **amounts)  # type: ignore[arg-type]
     if content.supplier_name != was.supplier_name and content.supplier_id == was.supplier_id:
         content = replace(content, supplier_id=None)
+        if _names_another_supplier(content, was):
+            # The old supplier's tax number would only link the bill straight back to them.
+            content = replace(content, supplier_tax_number="")
     if content.exchange_rate != was.exchange_rate:
         typed = content.exchange_rate and content.rate_source in {"", was.rate_source}
         content = replace(content, rate_source="Entered by hand" if typed else content.rate_source)
@@ -151,6 +154,12 @@ def as_edited(content: BillContent, *, was: BillContent) -> BillContent:
     return content
 
 
+def _names_another_supplier(content: BillContent, was: BillContent) -> bool:
+    linked = Supplier.objects.filter(pk=was.supplier_id or 0)
+    renamed = linked.exclude(key=name_key(content.supplier_name)).exists()
+    return renamed and content.supplier_tax_number == was.supplier_tax_number
+
+
 def _coding(line: LineContent) -> tuple[object, ...]:
     return line.account_id, line.tax_code_id, line.tracking_ids
 
@@ -159,7 +168,7 @@ def _check(content: BillContent, bill: Bill, chart: Chart) -> None:
     if len(content.lines) > MOST_LINES:
         raise Refusal(f"A bill can have {MOST_LINES:,} lines at most.")
     suppliers = Supplier.objects.filter(business=bill.business_id, pk=content.supplier_id or 0)
-    if content.supplier_id and not suppliers.exists():
+    if content.supplier_id is not None and not suppliers.exists():
         raise Refusal("That supplier is not one of this business's.")
     for position, line in enumerate(content.lines, 1):
         if not chart.knows(line):

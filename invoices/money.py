@@ -1,11 +1,13 @@
 """Amounts are `Decimal`, with their currency's own places."""
 
 from collections.abc import Sequence
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from babel.numbers import get_currency_precision
 
 ZERO = Decimal(0)
+# A barcode misread as a quantity gives a wrong sum, which must not be too long to round.
+ROOMY = Context(prec=200)
 
 
 def smallest_unit(currency: str | None) -> Decimal:
@@ -13,7 +15,7 @@ def smallest_unit(currency: str | None) -> Decimal:
 
 
 def rounded(amount: Decimal, currency: str | None) -> Decimal:
-    return amount.quantize(smallest_unit(currency), ROUND_HALF_UP)
+    return amount.quantize(smallest_unit(currency), ROUND_HALF_UP, ROOMY)
 
 
 def spread(amount: Decimal, shares: Sequence[Decimal], currency: str | None) -> list[Decimal]:

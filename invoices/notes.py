@@ -53,6 +53,7 @@ def answer(*, question_id: int, text: str, file: File[Any] | None, by: Member) -
     if file is not None:
         question.document = receive(business=question.business, file=file, by=by)
     question.answer, question.answered_by = text, by
+    question.save()
     close(question, by=by)
     topics.question_answered.post(question.business, question.pk)
     return question
@@ -61,8 +62,8 @@ def answer(*, question_id: int, text: str, file: File[Any] | None, by: Member) -
 @transaction.atomic
 def close(question: Question, *, by: Member | None) -> None:
     """Takes it off the client's list, whether it was answered or is no longer needed."""
-    question.closed_at = timezone.now()
-    question.save()
+    if not Question.objects.filter(pk=question.pk, closed_at=None).update(closed_at=timezone.now()):
+        return
     action = "answered the question about" if question.answered_by else "closed the question about"
     audit.record(action, question, by=by, note=question.answer)
     live.announce("notes", question.business_id)

@@ -1,5 +1,6 @@
 """Exchange rates. A bill keeps its own currency, and notes the rate and where that came from."""
 
+import re
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
@@ -10,19 +11,22 @@ from invoices.money import rounded
 from tenants.models import Business
 
 FRESH_FOR = timedelta(days=31)
+# The source of a rate that was looked up ends with the rate's date.
+ON_FILE = re.compile(r", \d{4}-\d\d-\d\d$")
 
 
 def with_rate(bill: BillContent, business: Business) -> BillContent:
-    """Fills in the latest rate on file for the bill's date, unless it already has one."""
+    """Gives it the latest rate on file for its date, unless a person has typed one."""
+    unrated = replace(bill, exchange_rate=None, rate_source="")
     if bill.currency == business.currency:
-        return replace(bill, exchange_rate=None, rate_source="")
-    if bill.exchange_rate or bill.date is None:
+        return unrated
+    if (bill.exchange_rate and not ON_FILE.search(bill.rate_source)) or bill.date is None:
         return bill
     rates = ExchangeRate.objects.filter(business=business, currency=bill.currency)
     earliest = max(bill.date, bill.date.min + FRESH_FOR) - FRESH_FOR
     found = rates.filter(date__range=(earliest, bill.date)).order_by("-date").first()
     if found is None:
-        return bill
+        return unrated
     return replace(bill, exchange_rate=found.rate, rate_source=f"{found.source}, {found.date}")
 
 

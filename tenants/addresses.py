@@ -1,6 +1,7 @@
 """Keeps the addresses that a firm enters from reaching the server's own network."""
 
 import socket
+from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
@@ -68,6 +69,10 @@ class GuardedTransport(httpx2.HTTPTransport):
         return super().handle_request(pinned)
 
 
+# Loading the certificates takes longer than most requests.
+_tls = cache(httpx2.create_ssl_context)
+
+
 def guarded_client(**options: Any) -> httpx2.Client:
     """The HTTP client for any address that a firm chose."""
-    return httpx2.Client(transport=GuardedTransport(), **options)
+    return httpx2.Client(transport=GuardedTransport(verify=_tls()), **options)

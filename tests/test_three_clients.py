@@ -172,3 +172,15 @@ def test_month_end_names_a_regular_bill_that_has_not_come(firm_of_three, web):
             rent = june.arrives("Harbour Estates Ltd", (1, "Rent", "900.00", 0), day=day)
             june.review(rent, ("6100", "EXEMPT"))
         assert [str(row["supplier"]) for row in june.end()["missing"]] == ["Harbour Estates Ltd"]
+
+
+def test_a_third_card_receipt_from_one_shop_knows_how_it_was_paid(firm_of_three, web):
+    with scope(business=firm_of_three.cafe):
+        june, ways = Month(firm_of_three, firm_of_three.cafe, web), []
+        for day in (14, 21, 28):
+            receipt = june.arrives(
+                "Quayside Stores", (day, "Bleach", "2.50", 20), day=day, **RECEIPT
+            )
+            ways.append(receipt.paid_with)
+            june.review(receipt, ("6140", "STD"), paid_with="card")
+        assert ways == [None, None, "card"]

@@ -8,6 +8,7 @@ from django.http import FileResponse
 
 from automation.exports import files, layouts
 from automation.models import ExportBatch, OutboxEntry
+from invoices.charts.tax_codes import NO_TAX
 from invoices.models import TaxCode
 from tenants import audit, live
 from tenants.businesses import take_turn
@@ -48,7 +49,9 @@ def download(batch: ExportBatch, form: Format) -> FileResponse:
     else:
         layout = layouts.xero if form == Format.XERO else layouts.quickbooks
         codes = TaxCode.objects.filter(business=batch.business)
-        tables = layout(postings, dict(codes.values_list("pk", f"{form}_name")))
+        names = dict(codes.values_list("pk", f"{form}_name"))
+        untaxed = codes.filter(code=NO_TAX).values_list(f"{form}_name", flat=True).first()
+        tables = layout(postings, names | {None: untaxed or ""})
         tables["payments"] = payments
         date_format = "%m/%d/%Y" if batch.business.country == "US" else "%d/%m/%Y"
         name, data = f"{stem}-{form}.zip", files.zipped_csvs(tables, date_format=date_format)

@@ -7,12 +7,14 @@ from decimal import Decimal
 from itertools import count
 
 from automation.postings import PaymentPosting, PostedLine, Posting
+from invoices.money import ROOMY
 from invoices.reading.values import Kind
 
 Cell = str | Decimal | dt.date | None
 Table = list[dict[str, Cell]]
-# A ledger's own name for a tax code, by the code's id, where it differs from ours.
-TaxNames = Mapping[int, str]
+# A ledger's own name for a tax code, by the code's id, where it differs from ours. None has the
+# name for a line with no tax.
+TaxNames = Mapping[int | None, str]
 
 XERO_ROWS = 500
 QUICKBOOKS_BILLS, QUICKBOOKS_ROWS = 100, 1000
@@ -103,7 +105,15 @@ def _signed(bill: Posting, amount: Decimal) -> Decimal:
 
 
 def _tax_name(line: PostedLine, tax_names: TaxNames) -> str:
-    return (tax_names.get(line.tax_code.id) or line.tax_code.name) if line.tax_code else ""
+    return (
+        (tax_names.get(line.tax_code.id) or line.tax_code.name)
+        if line.tax_code
+        else tax_names.get(None, "")
+    )
+
+
+def _tracking(line: PostedLine) -> str:
+    return "; ".join(f"{each.category}: {each.name}" for each in line.tracking)
 
 
 def _plain(postings: Sequence[Posting]) -> Table:
@@ -126,7 +136,7 @@ def _plain(postings: Sequence[Posting]) -> Table:
             "Account code": line.account.code,
             "Account": line.account.name,
             "Tax code": _tax_name(line, {}),
-            "Tracking": "; ".join(f"{each.category}: {each.name}" for each in line.tracking),
+            "Tracking": _tracking(line),
             "Currency": bill.currency,
             "Exchange rate": bill.exchange_rate,
             "Net": _signed(bill, line.net),
@@ -143,14 +153,17 @@ def _xero_row(bill: Posting, line: PostedLine, tax_names: TaxNames) -> dict[str,
     for at, each in enumerate((*line.tracking, None, None)[:2], 1):
         tracking[f"TrackingName{at}"] = each.category if each else ""
         tracking[f"TrackingOption{at}"] = each.name if each else ""
+    # Xero keeps four places of a price, and multiplies it out again.
+    is_short = line.unit_price == line.unit_price.quantize(Decimal("0.0001"), context=ROOMY)
+    quantity, price = (line.quantity, line.unit_price) if is_short else (Decimal(1), line.net)
     return {
         "*ContactName": bill.supplier,
         "*InvoiceNumber": bill.number,
         "*InvoiceDate": bill.posting_date,
         "*DueDate": bill.due_date,
         "Description": line.description or line.account.name,
-        "*Quantity": line.quantity,
-        "*UnitAmount": _signed(bill, line.unit_price),
+        "*Quantity": quantity,
+        "*UnitAmount": _signed(bill, price),
         "*AccountCode": line.account.code,
         "*TaxType": _tax_name(line, tax_names),
         "TaxAmount": _signed(bill, line.tax),
@@ -170,5 +183,6 @@ def _quickbooks_row(bill: Posting, line: PostedLine, tax_names: TaxNames) -> dic
         "Line Amount": line.net,
         "Line Tax Code": _tax_name(line, tax_names),
         "Line Tax Amount": line.tax,
+        "Tracking": _tracking(line),
         "Currency": bill.currency,
     }

@@ -43,10 +43,15 @@ class HeaderSerializer(serializers.Serializer[Bill]):
     supplier_tax_number = Text(max_length=100)
     number = Text(max_length=255)
     date = serializers.DateField(**OPTIONAL)
+    other_date = serializers.DateField(
+        help_text="Set while `date` can be read two ways.", **OPTIONAL
+    )
     due_date = serializers.DateField(**OPTIONAL)
     posting_date = serializers.DateField(**OPTIONAL)
     currency = Text()
     exchange_rate = Amount(min_value=0, **OPTIONAL)
+    rate_source = Text(max_length=300)
+    paid = Amount(**OPTIONAL)
     tax = Amount(**OPTIONAL)
     rounding = Amount(**OPTIONAL)
     total = Amount(**OPTIONAL)
@@ -113,7 +118,7 @@ def edited(content: BillContent, changes: dict[str, Any]) -> BillContent:
     if changes.get("paid_with"):
         changes["paid_with"] = PaidWith(changes["paid_with"])
     if "date" in changes:
-        changes["other_date"] = None
+        changes.setdefault("other_date", None)
     return replace(content, **changes, lines=tuple(lines))
 
 

@@ -77,13 +77,12 @@ class PolicyAdmin(ModelAdmin):  # type: ignore[misc]
 
 
 def _starting_point(request: HttpRequest) -> tuple[Business | None, dict[str, Any]]:
-    """The policy as it is, or with `revert`, as it was before that version."""
+    """The policy as it is, or with `revert`, with that version's changes undone."""
     reverted = request.GET.get("revert", "")
     if reverted.isdecimal():
         version = get_object_or_404(PolicyVersion, pk=reverted)
         business = version.business
-        earlier = PolicyVersion.objects.filter(business=business, pk__lt=version.pk).first()
-        initial = (earlier.settings if earlier else {}) | {"reason": f"Revert {version}"}
+        initial = versions.without(version) | {"reason": f"Revert {version}"}
     else:
         slug = request.GET.get("business")
         business, initial = get_object_or_404(Business, slug=slug) if slug else None, None

@@ -61,6 +61,12 @@ class Policy(AutopilotSettings):
         title="Second approver above",
         description="A bill for more than this needs two people's approval. 0 is never.",
     )
+    oldest_unseen_days: int = Field(
+        365,
+        ge=0,
+        title="Oldest bill to publish unseen",
+        description="In days. An older date may be misread, or belong to a closed year.",
+    )
     scenario_floor: float = Field(
         0.6,
         ge=0,

@@ -14,6 +14,7 @@ from autopilot.router import route
 from invoices import bills
 from invoices.models import Bill
 from tenants import audit
+from tenants.businesses import take_turn
 from tenants.models import Business, Member
 from tenants.refusals import Conflict, Refusal
 
@@ -46,6 +47,17 @@ def current_version(business: Business | None) -> PolicyVersion | None:
     return PolicyVersion.objects.filter(business=business).first()
 
 
+def without(version: PolicyVersion) -> dict[str, Any]:
+    """What its level now sets, with that version's own changes undone and later ones kept."""
+    earlier = PolicyVersion.objects.filter(business=version.business, pk__lt=version.pk).first()
+    before, now = _set_by(earlier), _set_by(current_version(version.business))
+    changed = {
+        name for name in before | version.settings if before.get(name) != version.settings.get(name)
+    }
+    kept = {name: value for name, value in now.items() if name not in changed}
+    return kept | {name: before[name] for name in changed if name in before}
+
+
 @transaction.atomic
 def change_policy(
     *, business: Business | None, settings: Settings, replaces: int | None, reason: str, by: Member
@@ -53,6 +65,9 @@ def change_policy(
     """`settings` is all that this level sets. `replaces` is the version that the owner saw."""
     with connection.cursor() as cursor:
         cursor.execute(f"LOCK {PolicyVersion._meta.db_table} IN EXCLUSIVE MODE")
+    # So that no bill is half way through its checks under the old policy.
+    for each in [business] if business else Business.objects.order_by("pk"):
+        take_turn(each)
     current = current_version(business)
     if (current and current.pk) != replaces:
         raise Conflict("Someone else has changed this policy since you opened it. Open it again.")

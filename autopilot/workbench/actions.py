@@ -21,11 +21,13 @@ from tenants.refusals import Refusal
 def verdict(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
     bill, details = bill_or_404(pk), _cleaned(VerdictForm(request.POST))
     name, seen = details.pop("verdict"), details.pop("seen")
+    previewed = details.pop("previewed")
     if name == "approve":
-        details["seen"] = seen.split()
+        details |= {"seen": seen.split(), "previewed": previewed}
     bills.await_checks(pk)
     given = verdicts.VERBS[name](bill=bill, reviewer=request.member, **details)
-    bills.await_checks(pk)
+    if name in {"release", "withdraw"}:
+        bills.await_checks(pk)
     waits = name == "approve" and Bill.objects.filter(pk=pk).awaiting_verdict().exists()
     sequel = " It waits for a second approver." if waits else ""
     return JsonResponse({"detail": f"You {given.get_kind_display()} {bill}.{sequel}"})

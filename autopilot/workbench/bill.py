@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from automation import outbox
+from automation.preview import fingerprint
 from autopilot import corrections
 from autopilot.workbench.bill_form import BillForm
 from autopilot.workbench.context import page_context, version_of
@@ -35,7 +36,7 @@ def show(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
     correcting = "correct" in request.GET and bill.state == Bill.State.PUBLISHED
     editing = request.member.may(Ability.REVIEW) and (correcting or bill.state in Bill.UNSETTLED)
     form = BillForm(None, was=bill.content(), chart=Chart.of(business))
-    return _page(request, bill, form, editing=editing, base=bill.revision)
+    return _page(request, bill, form, editing=editing, base=bill.revision, revision=bill.revision)
 
 
 @requires(Ability.SEE_BOOKS)
@@ -52,26 +53,31 @@ def save(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
         raise BadRequest
     bill, base, revision = bill_or_404(pk), seen.cleaned_data["base"], seen.cleaned_data["revision"]
     was = get_object_or_404(bill.revisions, number=base).content()
-    form, extra = BillForm(request.POST, was=was, chart=Chart.of(business)), {}
+    form = BillForm(request.POST, was=was, chart=Chart.of(business))
+    extra: dict[str, Any] = {"base": base, "revision": revision}
     try:
         if form.is_valid() and not seen.cleaned_data["correcting"]:
             bills.edit(bill_id=pk, revision=revision, content=form.content(), by=request.member)
             bills.await_checks(pk)
             return _back_to(request, bill)
-        if form.is_valid() and seen.cleaned_data["confirmed"]:
-            corrections.correct(
-                bill=bill, revision=revision, content=form.content(), by=request.member
-            )
-            messages.success(request, f"Corrected {bill}.")
-            return _back_to(request, bill)
         if form.is_valid():
             _, posting = corrections.corrected(bill, form.content(), by=request.member)
-            extra = {"correction": outbox.plan_correction(bill, posting), "posting": posting}
+            correction = outbox.plan_correction(bill, posting)
+            previewed = fingerprint(posting, correction)
+            if seen.cleaned_data["confirmed"] == previewed:
+                corrections.correct(
+                    bill=bill, revision=revision, content=form.content(), by=request.member
+                )
+                messages.success(request, f"Corrected {bill}.")
+                return _back_to(request, bill)
+            extra |= {"correction": correction, "posting": posting, "previewed": previewed}
     except Conflict as conflict:
+        # Having been told, the reviewer may save over the other change.
+        extra["revision"] = bill.revision
         form.header.add_error(None, f"{conflict} Your entries are kept below, and are not saved.")
     except Refusal as refusal:
         form.header.add_error(None, str(refusal))
-    return _page(request, bill, form, editing=True, base=base, **extra)
+    return _page(request, bill, form, editing=True, **extra)
 
 
 @requires(Ability.REVIEW)

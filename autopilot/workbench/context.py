@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Sum
 
 from automation.models import OutboxEntry
 from automation.postings import NotPostable
-from automation.preview import preview, steps
+from automation.preview import fingerprint, preview, steps
 from autopilot import authority, handling
 from autopilot.models import Decision
 from autopilot.policy.versions import policy_for
@@ -145,4 +145,8 @@ def _action(bill: Bill) -> dict[str, Any]:
         posting = preview(bill)
     except NotPostable as refusal:
         return action | {"problems": refusal.problems}
-    return action | {"posting": posting, "steps": steps(bill, posting)}
+    return action | {
+        "posting": posting,
+        "steps": steps(bill, posting),
+        "previewed": fingerprint(posting),
+    }

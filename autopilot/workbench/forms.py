@@ -15,6 +15,7 @@ class VerdictForm(forms.Form):
     revision = forms.IntegerField(required=False)
     note = forms.CharField(required=False, max_length=2000)
     seen = forms.CharField(required=False)
+    previewed = forms.CharField(required=False)
 
 
 class SelectionField(forms.Field):
@@ -65,4 +66,5 @@ class RevisionForm(forms.Form):
     base = forms.IntegerField(min_value=1, max_value=1_000_000)
     revision = forms.IntegerField()
     correcting = forms.BooleanField(required=False)
-    confirmed = forms.BooleanField(required=False)
+    # The fingerprint of the correction that the reviewer has seen.
+    confirmed = forms.CharField(required=False)

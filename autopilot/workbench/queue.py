@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from django_scopes import scope
 
 from autopilot import handling, verdicts
-from autopilot.router import Risk
 from autopilot.workbench.filters import WAITING, BillFilter
 from autopilot.workbench.forms import SelectionForm
 from invoices.models import Bill
@@ -72,7 +71,7 @@ def act_on_selection(request: MemberRequest) -> HttpResponse:
             bill=bill, to=form.cleaned_data["assignee"], by=request.member
         ),
         "approve": lambda bill: verdicts.approve(
-            bill=bill, revision=revisions[bill.pk], reviewer=request.member, most_risk=Risk.LOW
+            bill=bill, revision=revisions[bill.pk], reviewer=request.member, unopened=True
         ),
         "reject": lambda bill: verdicts.reject(
             bill=bill, revision=revisions[bill.pk], reviewer=request.member

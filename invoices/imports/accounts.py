@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from django.db.models import ManyToOneRel
+
 from invoices.imports.lookups import Accounts, TaxCodes
 from invoices.imports.storing import Stored, counted
-from invoices.models import Account, BillLine
+from invoices.models import Account
 from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused, quoted
 from invoices.tables.spelling import plain
@@ -52,10 +54,10 @@ def _account(accounts: Accounts, code: str, name: str, by: Member | None) -> Acc
     found = accounts.by_code.get(code.casefold())
     if found and accounts.only_shares_a_code(found, name):
         accounts.by_name.pop(found.name.casefold(), None)
-        if not BillLine.objects.filter(account=found).exists():
+        if not _is_used(found):
             found.kind, found.default_tax_code = Account.Kind.EXPENSE, None
             return found
-        # Renaming it would recode the bills on it, so it gives up its code instead.
+        # Renaming it would recode whatever uses it, so it gives up its code instead.
         before, found.code = audit.values_of(found), ""
         _save(found, before, by)
         accounts.remember(found)
@@ -65,6 +67,16 @@ def _account(accounts: Accounts, code: str, name: str, by: Member | None) -> Acc
         accounts.by_code.pop(namesake.code.casefold(), None)
         found = namesake
     return found or accounts.add(code, name)
+
+
+def _is_used(account: Account) -> bool:
+    """By a bill's line, a coding rule, an order, or any other record of any app."""
+    relations = (
+        x for x in Account._meta.get_fields(include_hidden=True) if isinstance(x, ManyToOneRel)
+    )
+    return any(
+        x.related_model._base_manager.filter(**{x.field.name: account}).exists() for x in relations
+    )
 
 
 def _save(account: Account, before: dict[str, object], by: Member | None) -> None:

@@ -33,5 +33,5 @@ def write(request: MemberRequest, business: Business, label: str, pk: int) -> Ht
 @require_POST
 @requires(Ability.REVIEW)
 def withdraw_question(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
-    notes.close(get_object_or_404(Question, pk=pk, closed_at=None), by=request.member)
+    notes.close(get_object_or_404(Question, pk=pk), by=request.member)
     return HttpResponse()

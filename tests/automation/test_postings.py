@@ -67,6 +67,20 @@ def test_a_business_that_reclaims_nothing_books_the_gross_with_no_tax_code():
     assert (amounts(posting), posting.lines[0].tax_code) == ([("108.25", "0.00")], None)
 
 
+def test_a_discount_takes_its_share_of_the_tax():
+    posting = post(line("100.00"), line("-10.00", is_charge=True), tax="18.00")
+    assert amounts(posting) == [("100.00", "20.00"), ("-10.00", "-2.00")]
+
+
+def test_yen_have_no_places():
+    posting = post(line("333"), line("334"), tax="133", currency="JPY")
+    assert amounts(posting) == [("333", "66"), ("334", "67")]
+
+
+def test_lines_with_more_places_than_the_currency_still_come_to_the_total():
+    assert str(post(*[line("2.505")] * 4, tax="2.00", total="12.02").total) == "12.02"
+
+
 def test_reverse_charge_keeps_its_code_and_adds_no_tax():
     posting = post(line("100.00", REVERSE), tax="0")
     assert (str(posting.total), posting.lines[0].tax_code.code) == ("100.00", "RC")
@@ -92,6 +106,9 @@ def test_a_unit_price_keeps_all_its_places():
         ({"kind": Kind.RECEIPT}, "how it was paid"),
         ({"kind": Kind.OTHER}, "whether this is"),
         ({"other_date": dt.date(2026, 1, 3)}, "two ways"),
+        ({"date": dt.date(26, 3, 1)}, "year"),
+        ({"total": "-120.00"}, "positive"),
+        ({"total": "620.00", "rounding": Decimal(500)}, "too much to be rounding"),
         ({"currency": ""}, "currency"),
         ({"books": replace(BOOKS, accounts={})}, "account for line 1"),
         ({"books": replace(BOOKS, lock_date=dt.date(2026, 3, 1))}, "locked"),

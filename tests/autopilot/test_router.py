@@ -49,6 +49,8 @@ def test_a_clean_sure_and_familiar_bill_is_published_unseen():
         ({"amount": Decimal(-20000)}, "over the 10,000"),
         ({"policy": {"second_approver_above": 50}}, "over the 50"),
         ({"policy": {"lane_non_po_bill": "review"}}, "non_po_bill"),
+        ({"date": dt.date(2036, 3, 14)}, "in the future"),
+        ({"date": dt.date(2016, 3, 14)}, "365 days ago"),
         ({"scenario": None}, "unsure"),
         ({"scenario": Scenario(Code.NON_PO_BILL, 0.4, (), "")}, "unsure"),
         ({"scenario": Scenario(Code.DUPLICATE, 0.9, (), "")}, "checks did not find"),

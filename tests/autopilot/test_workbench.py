@@ -8,10 +8,11 @@ from django_scopes import scope
 
 from automation.models import OutboxEntry
 from autopilot import verdicts
+from autopilot.jobs import decide_bill
 from autopilot.models import Review
 from autopilot.router import Risk
-from invoices import generator
-from invoices.models import Note, TrackingOption
+from invoices import bills, generator
+from invoices.models import Account, Note, TrackingOption
 from invoices.reading.values import Evidence, Source
 from tenants.models import Role
 from tests.making import (
@@ -168,6 +169,40 @@ def test_what_is_published_is_what_was_previewed(business, web, owner):
     assert OutboxEntry.objects.in_register().get().posting == previewed
 
 
+def test_an_approval_is_refused_if_the_posting_is_no_longer_the_one_previewed(business, web, owner):
+    bill = coded(a_bill(business), by=owner)
+    previewed = web.get(bill.get_absolute_url()).context["previewed"]
+    Account.objects.filter(code="310").update(name="Rent")
+    with pytest.raises(verdicts.Conflict, match="would post has changed"):
+        verdicts.approve(bill=bill, revision=bill.revision, reviewer=owner, previewed=previewed)
+
+
+def test_a_slip_in_the_form_does_not_hide_a_colleagues_change(business, web, reviewer):
+    bill = a_bill(business)
+    form = form_of(web, bill)
+    edited(bill, by=reviewer, number="THEIRS-1")
+    assert save(web, bill, form | {"total": "oops"}).context["revision"] == form["revision"]
+
+
+def test_a_name_that_a_person_types_outweighs_the_old_suppliers_tax_number(business, owner):
+    taxed = {"supplier_tax_number": "GB980780684"}
+    published(a_bill(business, "1 pail at 3.00", **taxed), by=owner)
+    bill = published(
+        edited(a_bill(business, **taxed), by=owner, supplier_name="Brown Bakery"), by=owner
+    )
+    assert bill.supplier.name == "Brown Bakery"
+
+
+def test_a_bill_whose_checks_keep_failing_is_blocked_with_a_way_out(business, web, owner):
+    bill = a_bill(business)
+    bills.move(bill, "checking")
+    decide_bill.give_up(bill.pk)
+
+    assert "The checks failed" in web.get(bill.get_absolute_url()).text
+    verdicts.release(bill=bill, revision=None, reviewer=owner, note="Try again")
+    assert settled(bill).state == "needs_review"
+
+
 def test_a_disputed_bill_cannot_be_approved_until_the_dispute_ends(business, web, owner):
     bill = coded(a_bill(business), by=owner)
     address = f"{bill.get_absolute_url()}dispute/"
@@ -184,10 +219,10 @@ def test_a_correction_is_previewed_then_recorded_and_reaches_the_register(busine
     bill = published(a_bill(business), by=owner)
     form = form_of(web, bill, "?correct=1") | {"correcting": "1", "lines-0-account_id": "400"}
 
-    assert "Confirm the correction" in save(web, bill, form).text
+    previewed = save(web, bill, form | {"confirmed": "unseen"}).context["previewed"]
     assert bill.lines.get().account.code == "310"
 
-    save(web, bill, form | {"confirmed": "1"})
+    save(web, bill, form | {"confirmed": previewed})
     settled(bill, delayed=True)
     posted = OutboxEntry.objects.in_register().latest("pk").posting
     assert (bill.state, posted.lines[-1].account.code, bill.total) == (

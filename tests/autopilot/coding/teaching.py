@@ -44,6 +44,8 @@ def taught(business, days=120):
 def switched_on(business, owner, *, spot_checks=0.01):
     set_mode(business=business, mode=Mode.ON, by=owner)
     shares = {"spot_check_start": spot_checks, "spot_check_floor": spot_checks}
+    # The tests' bills keep their dates while the clock moves on.
+    shares["oldest_unseen_days"] = 36_500
     change_policy(business=business, settings=shares, replaces=None, reason="To test", by=owner)
 
 
