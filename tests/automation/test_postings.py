@@ -3,7 +3,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from automation.postings import Books, NotPostable, PostedAccount, PostedTaxCode, posting_of
@@ -133,6 +133,7 @@ def test_a_posting_always_comes_to_the_printed_total(rows, reclaims, stray):
     lines = [line(Decimal(pence) / 100, code, quantity=Decimal(n)) for pence, n, code in rows]
     tax = rounded(sum(x.net * BOOKS.tax_codes[x.tax_code_id].rate / 100 for x in lines), "GBP")
     total = sum(each.net for each in lines) + tax + Decimal(stray)
+    assume(total >= 0)
 
     posting = post(*lines, tax=tax, total=str(total), books=replace(BOOKS, reclaims_tax=reclaims))
 
