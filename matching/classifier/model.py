@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from matching.classifier.measurements import NAMES, Measurements, as_row, in_words
-from matching.findings import GRAVEST_FIRST, Scenario
+from matching.findings import GRAVEST_FIRST, Code, Scenario
 
 if TYPE_CHECKING:
     from xgboost import Booster
 
 PATH = Path(__file__).with_name("scenarios.ubj.gz")
 MOST_REASONS = 3
+# One is a kind of the other, so being torn between them is not being unsure.
+NO_ORDER = [GRAVEST_FIRST.index(each) for each in (Code.NON_PO_BILL, Code.RECURRING_BILL)]
 
 
 @cache
@@ -38,6 +40,8 @@ def classify(measurements: Measurements) -> Scenario:
     parts = booster.predict(matrix, pred_contribs=True, approx_contribs=True)[0]
     scores = parts.sum(axis=1)
     best = int(scores.argmax())
+    chances = np.exp(scores - scores[best])
+    alike = NO_ORDER if best in NO_ORDER else [best]
     strongest = [
         index
         for index in np.argsort(-parts[best, :-1])
@@ -45,7 +49,7 @@ def classify(measurements: Measurements) -> Scenario:
     ]
     return Scenario(
         code=GRAVEST_FIRST[best],
-        probability=round(float(1 / np.exp(scores - scores[best]).sum()), 4),
+        probability=round(float(chances[alike].sum() / chances.sum()), 4),
         reasons=tuple(in_words(NAMES[index], row[index]) for index in strongest[:MOST_REASONS]),
         model_version=version,
     )

@@ -161,6 +161,7 @@ ORDERS = Kind(
     workings=(Working("unit_price", ("amount", "quantity"), _unit_prices),),
     finish=_finish_order,
     reader=ubl.order_rows,
+    formats="CSV, Excel or UBL",
 )
 
 RECEIPTS = Kind(
@@ -206,4 +207,5 @@ RECEIPTS = Kind(
     identity=("order", "date", "description", "sku", "quantity", "reference"),
     finish=_named,
     reader=ubl.despatch_rows,
+    formats="CSV, Excel or UBL",
 )
