@@ -19,7 +19,7 @@ from autopilot.router import Inputs, Risk, Route, route
 from invoices import bills, rates, tender
 from invoices.models import Bill, Note, Question
 from invoices.models.notes import about
-from matching.examination import examine
+from matching.examination import examine, repeats_a_rejected_bill
 from matching.findings import Finding
 from matching.identity import identify
 from tenants import audit
@@ -105,6 +105,7 @@ def _handled(bill: Bill) -> bool:
         or bill.pairings.exists()
         or Review.objects.filter(bill=bill).exclude(assignee=None).exists()
         or Note.objects.filter(**about(bill)).exists()
+        or repeats_a_rejected_bill(bill)
         or Question.objects.filter(**about(bill)).exists()
     )
 

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 
+from django.db.models import Q
+
 from invoices.bills import check_again
 from invoices.content import BillContent
 from invoices.models import Bill
+from invoices.suppliers import family
 from matching.checks.orders import Match
 from matching.checks.pairing import PERHAPS_THE_SAME
 from matching.checks.running import Outcome, check
@@ -25,6 +28,18 @@ def examine(bill: Bill, content: BillContent) -> Examination:
     _record_twins(bill, outcome)
     scenario = classify(measure(content, books, outcome.match))
     return Examination(outcome.findings, scenario, _order_coding(outcome.match))
+
+
+def repeats_a_rejected_bill(bill: Bill) -> bool:
+    """That is no duplicate, but what a person has turned down must not get in unseen."""
+    same = Q(number_key=bill.number_key) if bill.number_key else Q(date=bill.date, total=bill.total)
+    rejected = Bill.objects.filter(
+        same,
+        Q(supplier__in=family(bill.supplier_id)) | Q(supplier_name=bill.supplier_name),
+        business=bill.business_id,
+        state=Bill.State.REJECTED,
+    )
+    return rejected.exclude(twins__original=bill).exists()
 
 
 def relink(bill: Bill) -> None:
@@ -51,8 +66,9 @@ def _record_links(bill: Bill, outcome: Outcome) -> None:
         for pair, differences in outcome.match.pairs
     ]
     earlier = OrderLink.objects.filter(bill=bill)
-    if lines := {*earlier.values_list("line", flat=True), *(link.line_id for link in links)}:
+    if was := set(earlier.values_list("line", flat=True)):
         earlier.delete()
+    if lines := was | {link.line_id for link in links}:
         OrderLink.objects.bulk_create(links)
         takings_changed(lines)
 

@@ -88,10 +88,12 @@ def _lookalikes(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> 
     theirs = Q(supplier__in=suppliers) | Q(supplier=None)
     numbered = Q(number_key=key) if (key := number_key(content.number)) else Q(pk__in=[])
     dated = Q(date__range=search_window(content)) | Q(date=None)
-    same_file = Q(document__in=_same_files(bill), as_read__pages=(bill.as_read or {}).get("pages"))
+    files = _same_files(bill)
+    same_file = Q(document__in=files, as_read__pages=(bill.as_read or {}).get("pages"))
 
     ids, seen = {each.pk for each in suppliers}, set()
-    for clue in (same_file, numbered & (theirs | same_amount), theirs & dated & same_amount):
+    clues = [numbered & (theirs | same_amount), theirs & dated & same_amount]
+    for clue in [same_file, *clues] if files else clues:
         for row in others.filter(clue).order_by("-date").values(*_READ)[:MOST_LOOKALIKES]:
             if row["id"] not in seen:
                 seen.add(row["id"])

@@ -35,9 +35,11 @@ def orders_changed(
 
 def takings_changed(line_ids: Collection[int]) -> None:
     """For each bill on these order lines that has more ahead of it, or less, than it was told."""
-    ahead = billed_ahead_of(OuterRef("bill"), line="line") + F("line__billed_elsewhere")
     waiting = [Bill.State.NEEDS_REVIEW, Bill.State.BLOCKED]
     links = OrderLink.objects.filter(line__in=line_ids, bill__state__in=waiting)
+    if not links.exists():
+        return
+    ahead = billed_ahead_of(OuterRef("bill"), line="line") + F("line__billed_elsewhere")
     stale = links.alias(now=Greatest(ahead, ZERO)).exclude(billed_before=F("now"))
     if ids := set(stale.values_list("bill", flat=True)):
         check_again(Bill.objects.filter(pk__in=ids))

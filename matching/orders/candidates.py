@@ -14,12 +14,13 @@ from invoices.names import digits_of, number_key, unsmudged
 from invoices.reading.values import Kind
 from matching.checks.books import KnownOrder, OpenLine
 from matching.checks.order_numbers import quoted_numbers
+from matching.checks.pairing import Grid
 from matching.findings import OrderCoding
 from matching.models import Order, OrderLine
 from matching.orders.progress import FINISHED
 from matching.orders.quantities import billed_ahead_of, received
 
-MOST_OPEN = 20
+MOST_OPEN = 12
 MOST_FINISHED = 3
 # How long a finished order is still thought of, when a bill or a credit note does not quote it.
 MEMORY = dt.timedelta(120)
@@ -31,17 +32,24 @@ def candidates(
     orders = Order.objects.filter(business=bill.business_id)
     theirs = orders.filter(supplier__in=suppliers)
     ids = _quoted(content, orders, theirs)
-    ids += OrderLine.objects.filter(pk__in=pinned).values_list("order", flat=True)
-    ids += _likeliest(content, theirs.exclude(FINISHED), MOST_OPEN)
+    if pinned:
+        ids += OrderLine.objects.filter(pk__in=pinned).values_list("order", flat=True)
+    named = _with_lines(orders.filter(pk__in=ids), bill, suppliers) if ids else ()
+    if named and Grid(content, [x for x in named if x.is_theirs]).agreed.any(axis=1).all():
+        return named
+    ids = _likeliest(content, theirs.exclude(FINISHED), MOST_OPEN)
     if content.date and content.date - dt.date.min > MEMORY:
         recent = theirs.filter(FINISHED, date__gte=content.date - MEMORY)
         most = MOST_OPEN if content.kind == Kind.CREDIT_NOTE else MOST_FINISHED
         ids += _likeliest(content, recent, most)
-    return _with_lines(orders.filter(pk__in=ids), bill, suppliers)
+    others = set(ids) - {order.id for order in named}
+    return named + (_with_lines(orders.filter(pk__in=others), bill, suppliers) if others else ())
 
 
 def _quoted(content: BillContent, orders: QuerySet[Order], theirs: QuerySet[Order]) -> list[int]:
     numbers = [each for whole, parts in quoted_numbers(content).items() for each in (whole, *parts)]
+    if not numbers:
+        return []
     numbers += list(map(unsmudged, numbers))
     keys = {number_key(each) for each in numbers}
     digits = set(map(digits_of, numbers)) - {""}
@@ -80,7 +88,7 @@ def _with_lines(
     found = list(orders.select_related("supplier").order_by("date", "pk"))
     lines = defaultdict(list)
     rows = OrderLine.objects.filter(order__in=found)
-    for row in rows.annotate(received=received(), ahead=billed_ahead_of(bill.pk)) if found else ():
+    for row in rows.annotate(received=received(), ahead=billed_ahead_of(bill.pk)):
         coding = row.account_id and OrderCoding(
             row.account_id, row.tax_code_id, tuple(row.tracking_ids)
         )

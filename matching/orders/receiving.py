@@ -73,4 +73,5 @@ def remove_receipt(receipt: GoodsReceipt, *, by: Member | None) -> None:
     before = {f"{line}, {receipt.date}": receipt.quantity}
     if GoodsReceipt.objects.filter(pk=receipt.pk).delete()[0]:
         audit.record("removed a receipt from", line.order, by=by, before=before)
-        orders_changed(receipt.business, [line.order])
+        was_last = not GoodsReceipt.objects.filter(business=receipt.business).exists()
+        orders_changed(receipt.business, [line.order], affects_all=was_last)

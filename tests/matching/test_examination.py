@@ -16,6 +16,7 @@ from autopilot import jobs, verdicts
 from invoices import bills, generator
 from invoices.models import Account, Bill, Document
 from invoices.reading.values import Kind
+from matching.examination import repeats_a_rejected_bill
 from matching.models import Order, Tolerance
 from matching.orders.quantities import links_of
 from tests.making import (
@@ -200,3 +201,15 @@ def test_the_same_file_and_a_photo_of_it_are_copies(business, again):
     reading = a_reading(number="INV-50731", supplier_country="GB")
     a_document(business, generator.pdf(reading, seed=2))
     assert "duplicate" in codes(a_document(business, again(reading, seed=2)).bills.get())
+
+
+def test_a_rejected_bill_sent_again_is_kept_for_a_person_but_a_rejected_copy_taints_nothing(
+    business, owner
+):
+    first, second = a_bill(business, number="1"), a_bill(business, number="1")
+    give(verdicts.reject, second, owner)
+    assert not repeats_a_rejected_bill(first)
+    give(verdicts.reject, first, owner)
+    again = a_bill(business, number="001")
+    assert "duplicate" not in codes(again)
+    assert again.review.decision.inputs.handled
