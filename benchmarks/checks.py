@@ -96,7 +96,9 @@ def timed(business, expected: str, lines: list[str], **fields) -> tuple[float, f
         content, database = bill.content(), psutil.Process(connection.connection.info.backend_pid)
         started = clocks(database)
         found = examine(bill, replace(content, supplier_id=identify(business, content)))
-        wall, cpu = (1000 * (end - start) for start, end in zip(started, clocks(database), strict=True))
+        wall, cpu = (
+            1000 * (end - start) for start, end in zip(started, clocks(database), strict=True)
+        )
         transaction.set_rollback(True)
     if expected not in {each.code for each in found.findings}:
         raise SystemExit(f"Expected {expected}, and found {found.findings}")
@@ -137,7 +139,7 @@ def main() -> None:
             ][2:]
             wall, cpu = zip(*times, strict=True)
             slow = quantiles(wall, n=20, method="inclusive")[-1]
-            print(f"{name}: CPU {mean(cpu):.0f} ms; wall {median(wall):.0f}, 95th percentile {slow:.0f}")
+            print(f"{name}: CPU {mean(cpu):.0f} ms; wall {median(wall):.0f}, p95 {slow:.0f}")
 
 
 if __name__ == "__main__":

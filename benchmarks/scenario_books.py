@@ -33,7 +33,7 @@ def enter(case: Case, business: Business) -> dict[int, tuple[int, int]]:
             for past in books.history
         )
         for payment in books.payments:
-            Payment.objects.create(**own, **asdict(payment), currency="GBP")
+            Payment.objects.create(**own, **asdict(payment), currency=case.bill.currency)
         for details in books.bank_accounts:
             first = Bill.objects.create(
                 **own, source=Bill.Source.HISTORY, state=Bill.State.PUBLISHED

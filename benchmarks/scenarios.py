@@ -17,7 +17,7 @@ from matching.classifier.drafts import BUSINESS, LOCK_DATE
 from matching.findings import GRAVEST_FIRST, Code
 
 # So many of each scenario, for the rare ones' sake. The rest come at their usual frequencies.
-AT_LEAST = 4
+AT_LEAST = 3
 NEVER_AUTO = {Code.DUPLICATE, Code.POSSIBLE_DUPLICATE, Code.OVERBILLING, Code.BANK_DETAILS_CHANGED}
 
 
@@ -36,13 +36,14 @@ def send(case: Case, business, layout: int):
     return a_document(business, generator.pdf(case.bill, seed=layout)).bills.first()
 
 
-def lanes(decision) -> tuple[bool, bool]:
+def lanes(case: Case, decision) -> tuple[bool, bool]:
     """Whether it goes unseen if its coding is trusted, and if its reading is trusted too."""
     from autopilot.coding.gate import assess
     from autopilot.coding.grounds import Mode
     from autopilot.router import route_assessed
 
-    inputs, policy = decision.inputs, decision.policy
+    # As on the day of the bill, since the policy holds old bills back.
+    inputs, policy = replace(decision.inputs, today=case.bill.date), decision.policy
     met = replace(assess(inputs.grounds, policy), conditions=(), mode=Mode.ON, spot_check=False)
     both = inputs, replace(inputs, sure=True, gaps=())
     return tuple(route_assessed(each, met, policy).lane == "auto" for each in both)
@@ -71,7 +72,7 @@ def tally(case: Case, bill, real: dict[int, tuple[int, int]], counts: Counter) -
         counts["paired"] += len(links)
         counts["paired rightly"] += sum(meant[n - 1 : n] == [(x, y)] for n, x, y in links)
 
-    as_read, taken_as_legible = lanes(decision)
+    as_read, taken_as_legible = lanes(case, decision)
     group = "clean" if case.intent.is_clean else "grave" if case.intent in NEVER_AUTO else "other"
     counts[group] += 1
     counts[group, "auto"] += taken_as_legible
@@ -111,7 +112,7 @@ def report(cases: list[Case], counts: Counter) -> None:
         )
 
 
-def main(count: int = 400, seed: int | None = None) -> None:
+def main(count: int = 240, seed: int | None = None) -> None:
     seed = secrets.randbelow(10**6) if seed is None else seed
     count = max(count, AT_LEAST * len(Code))
     intents = [*islice(cycle(Code), AT_LEAST * len(Code)), *[None] * count][:count]

@@ -1,6 +1,7 @@
 """Gathers what the books know about a bill, for the checks."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Q
@@ -40,7 +41,8 @@ def gather(bill: Bill, content: BillContent) -> Books:
         currency=business.currency,
         lock_date=lock_date(business),
         limits=limits_for(business, suppliers),
-        other_kind=(bill.as_read or {}).get("other_kind", ""),
+        other_kind=bill.reading.other_kind if bill.reading else "",
+        overall_rate=_overall_rate(bill),
         supplier=known_as[0].name if known_as else "",
         tax_numbers=_tax_numbers(bill, content, suppliers),
         bank_accounts=bank_details.trusted(suppliers),
@@ -51,6 +53,12 @@ def gather(bill: Bill, content: BillContent) -> Books:
         orders=candidates(bill, content, suppliers, pinned) if keeps_orders else (),
         pairings=pairings,
     )
+
+
+def _overall_rate(bill: Bill) -> Decimal | None:
+    """A band that gives its own net amount has already been found to agree with its tax."""
+    bands = bill.reading.tax_bands if bill.reading else ()
+    return bands[0].rate if len(bands) == 1 and bands[0].net is None else None
 
 
 def _tax_numbers(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> tuple[str, ...]:

@@ -102,6 +102,8 @@ class Books:
     limits: Limits = Limits()
     # For a document that is not a bill, what the reader took it for.
     other_kind: str = ""
+    # The one rate of tax that the document prints under its lines, if it prints none on them.
+    overall_rate: Decimal | None = None
     # The supplier's name on file, or for an unknown one, the nearest name on file.
     supplier: str = ""
     # As `tax_key` gives them.

@@ -9,6 +9,8 @@ from matching.checks.books import Books
 from matching.checks.sentences import day, figures, money
 from matching.findings import Code, Finding
 
+MOST_TO_COMBINE = 10
+
 
 def not_a_bill(books: Books) -> Finding:
     kind = books.other_kind
@@ -30,10 +32,12 @@ def totals_mismatch(bill: BillContent, books: Books) -> Iterator[Finding]:
         )
 
 
-def tax_at_printed_rates(bill: BillContent) -> tuple[Decimal, Decimal] | None:
+def tax_at_printed_rates(bill: BillContent, books: Books) -> tuple[Decimal, Decimal] | None:
     """The least and the most. Freight or a discount with no rate may bear any of the bill's."""
     rates = {line.tax_rate for line in bill.lines if line.tax_rate is not None}
     unrated = [line for line in bill.lines if line.tax_rate is None]
+    if not rates and not bill.reverse_charge and books.overall_rate and bill.tax:
+        return _tax_at_one_rate(bill, books.overall_rate, bill.tax)
     if bill.reverse_charge or not rates or not all(line.is_charge for line in unrated):
         return None
     known = sum((line.net * (line.tax_rate or 0) for line in bill.lines), ZERO)
@@ -42,8 +46,23 @@ def tax_at_printed_rates(bill: BillContent) -> tuple[Decimal, Decimal] | None:
     return rounded(least / 100, bill.currency), rounded(most / 100, bill.currency)
 
 
+def _tax_at_one_rate(
+    bill: BillContent, rate: Decimal, tax: Decimal
+) -> tuple[Decimal, Decimal] | None:
+    """Some lines may be exempt without saying so. Any that explain the tax are taken to be."""
+    if not 0 < len(bill.lines) <= MOST_TO_COMBINE:
+        return None
+    taxable = {ZERO}
+    for line in bill.lines:
+        taxable |= {each + line.net for each in taxable}
+    nearest = min((each * rate / 100 for each in taxable), key=lambda each: abs(each - tax))
+    is_explained = abs(nearest - tax) <= bill.leeway
+    expected = rounded(nearest if is_explained else bill.lines_net * rate / 100, bill.currency)
+    return expected, expected
+
+
 def tax_mismatch(bill: BillContent, books: Books) -> Iterator[Finding]:
-    if span := tax_at_printed_rates(bill):
+    if span := tax_at_printed_rates(bill, books):
         actual = bill.tax or ZERO
         expected = min(max(actual, span[0]), span[1])
         if abs(expected - actual) > bill.leeway + smallest_unit(bill.currency):

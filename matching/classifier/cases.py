@@ -74,7 +74,7 @@ class Case:
 
 def made_up_case(seed: str, *, intent: Code | None = None, serial: int = 0) -> Case:
     dice = Dice(seed)
-    draft, intent = Draft(dice, serial), intent or _choose(dice, FREQUENCIES)
+    intent = intent or _choose(dice, FREQUENCIES)
     told = [intent]
     if intent in MISHAPS:
         lesser = GRAVEST_FIRST[GRAVEST_FIRST.index(intent) :]
@@ -84,6 +84,7 @@ def made_up_case(seed: str, *, intent: Code | None = None, serial: int = 0) -> C
         )
     if not intent.is_clean and dice.chance(0.15):
         told += _lesser_mishap(dice, told)
+    draft = Draft(dice, serial, placeless=Code.AMBIGUOUS_DATE in told)
     # A copy is made of the bill as it ends up.
     for code in sorted(told, key=lambda x: (x in MISHAPS, -GRAVEST_FIRST.index(x))):
         PLOTS[code](draft)

@@ -24,27 +24,33 @@ TRADES = ("Supplies", "Trading", "Industrial", "Distribution", "Services", "Grou
 
 
 class Draft:
-    """`serial` keeps the order numbers of different cases apart, but next to each other."""
+    """`serial` keeps the order numbers of different cases apart, but next to each other.
 
-    def __init__(self, dice: Dice, serial: int) -> None:
+    A placeless bill is in dollars and shows no country, so nothing settles how its dates read.
+    """
+
+    def __init__(self, dice: Dice, serial: int, *, placeless: bool) -> None:
         self.dice, self.ids = dice, count(1)
         self.order_numbers = (f"PO-{10_000 + 5 * serial + each}" for each in count())
+        self.currency = "USD" if placeless else "GBP"
         self.habit = dice.random()
         self.catalogue = goods.catalogue(dice, services=False)
         self.prefix, self.serial = (
             dice.choice(["", "", "INV-", "SI", "2026/"]),
             dice.randint(900, 99_999),
         )
-        name, account = self.name(), self.iban() if dice.chance(0.7) else ""
+        name, account = self.name(), self.iban() if dice.chance(0.7) and not placeless else ""
         self.bill = Reading(
             kind=Kind.INVOICE,
             supplier=name,
-            supplier_country="GB",
-            supplier_tax_number=dice.filled("GB#########") if dice.chance(0.8) else None,
+            supplier_country=None if placeless else "GB",
+            supplier_tax_number=dice.filled("GB#########")
+            if dice.chance(0.8) and not placeless
+            else None,
             addressee=dice.choice([BUSINESS, BUSINESS, BUSINESS.upper(), "Fenland Wholesale"]),
             number=self.number(),
             date=LOCK_DATE + dt.timedelta(dice.randint(20, 330)),
-            currency="GBP",
+            currency=self.currency,
             iban=account or None,
         )
         self.books = Books(
@@ -109,7 +115,7 @@ class Draft:
             id=next(self.ids),
             number=next(self.order_numbers),
             date=self.date - dt.timedelta(self.dice.randint(2, 45)),
-            currency="GBP",
+            currency=self.currency,
             supplier=self.books.supplier,
             lines=tuple(lines),
         )
@@ -136,7 +142,7 @@ class Draft:
             supplier=self.books.supplier,
             number=self.number(back=max(days_ago, 1) * 2),
             date=self.date - dt.timedelta(days_ago),
-            currency="GBP",
+            currency=self.currency,
             net=net,
             was_imported=True,
         )
@@ -158,7 +164,7 @@ class Draft:
             number=earlier.number or "",
             po_number=earlier.po_number or "",
             date=earlier.date,
-            currency="GBP",
+            currency=self.currency,
             net=earlier.net,
             total=earlier.total,
             same_file=same_file,

@@ -111,7 +111,7 @@ def _document(bill: BillContent, books: Books) -> Measurements:
         bill.tax or ZERO,
         bill.posting_date or bill.date,
     )
-    span = document.tax_at_printed_rates(bill)
+    span = document.tax_at_printed_rates(bill, books)
     gap = None if bill.total is None else abs(bill.gross - bill.total)
     locked = (books.lock_date - booked).days + 1 if booked and books.lock_date else 0
     paid = 1 if bill.looks_paid else (bill.paid or ZERO) / (bill.total or 1)

@@ -233,7 +233,7 @@ def po_supplier_mismatch(draft: Draft) -> None:
 @plot
 def currency_mismatch(draft: Draft) -> None:
     _ordered(draft, arrived=draft.dice.chance(0.7))
-    draft.change_order(currency=draft.dice.choice(["EUR", "USD"]))
+    draft.change_order(currency=draft.dice.choice(["EUR", "CHF"]))
 
 
 @plot

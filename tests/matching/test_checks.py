@@ -227,6 +227,12 @@ def test_a_twin_is_told_from_a_bill_that_only_resembles_it(twin, expected):
     assert codes - {"non_po_bill"} == ({expected} if expected else set())
 
 
+@pytest.mark.parametrize(("tax", "is_wrong"), [("5.00", False), ("4.00", False), ("4.38", True)])
+def test_tax_at_one_overall_rate_may_leave_some_lines_exempt(tax, is_wrong):
+    billed = bill("10 bolts at 2.00", "5 books at 1.00", each={"tax_rate": None}, tax=Decimal(tax))
+    assert ("tax_mismatch" in found(billed, overall_rate=Decimal(20))) == is_wrong
+
+
 def test_a_steady_bill_is_recurring_and_one_far_above_it_is_unusual():
     history = tuple(other(str(days), days) for days in (28, 59, 90))
     assert found(bill(), history=history, lookalikes=history) == {"recurring_bill"}
