@@ -56,7 +56,7 @@ class Unpaid:
 
 
 def start_date(business: Business) -> dt.date | None:
-    history = Bill.objects.filter(business=business, source=Bill.Source.HISTORY)
+    history = Bill.objects.filter(business=business).exclude(source=Bill.Source.DOCUMENT)
     first: dt.date | None = history.aggregate(first=Min("date"))["first"]
     return PaymentSettings.of(business).start_date or first
 

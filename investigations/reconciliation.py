@@ -1,6 +1,7 @@
 """One pass over a business's open bank lines: set aside, match, and queue the rest."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -19,6 +20,8 @@ from tenants.businesses import take_turn
 from tenants.models import Business, Member
 
 State = BankLine.State
+# Any longer before an equal bill, and a payment is likelier to be for the month before's.
+_ADVANCE = timedelta(20)
 
 
 def open_lines() -> QuerySet[BankLine]:
@@ -79,9 +82,9 @@ def _sort_what_is_left(
 def _may_be_an_advance(line: Line, books: Books) -> bool:
     """A line from before the start pays bills that are not here, unless it points to one."""
     clues = books.clues(line)
-    equal = books.owing(line.amount, line.currency)
+    equal = (each for party in clues.parties for each in books.owing(line, party))
     return any(books.items[pk].is_open for pk in clues.quoted) or any(
-        each.party in clues.parties and (each.date - line.date).days < 20 for each in equal
+        each.date - line.date < _ADVANCE for each in equal
     )
 
 

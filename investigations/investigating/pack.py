@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
-from investigations.reconciling.books import Books, Clues
+from investigations.reconciling.books import Books, Clues, within
 from investigations.reconciling.values import Item, Line, Paid, Party, Remark
 
 Record = Line | Party | Item | Paid | Remark
@@ -54,17 +54,15 @@ def gather(line: Line, books: Books) -> Pack:
     near = [
         each
         for party in related
-        for each in books.between(party, line.date - BEFORE, line.date + AFTER)
+        for each in within(books.around(party, line.date), line.date - BEFORE, line.date + AFTER)
     ]
     near.sort(key=lambda each: abs(each.date - line.date))
-    equal = [
-        each
-        for each in books.owing(line.amount, line.currency)
-        if each.party in related or (not clues.parties and -AFTER < line.date - each.date < BEFORE)
-    ]
+    equal = [each for party in related for each in books.owing(line, party)]
+    if not clues.parties:
+        equal += within(books.owing(line), line.date - BEFORE, line.date + AFTER)
     equal.sort(key=lambda each: abs(each.date - line.date))
     payments = sorted(
-        (each for party in related for each in books.payments.get(party, ())),
+        (each for party in related for each in books.paid_to(party, line.date, clues.quoted)),
         key=lambda each: (
             set(each.bill_ids).isdisjoint(clues.quoted),
             each.amount != line.amount,
@@ -78,8 +76,7 @@ def gather(line: Line, books: Books) -> Pack:
         for pk in each.bill_ids[:MOST_EQUAL]
         if pk in books.items
     ]
-    still_open = [each for each in near if each.is_open][:MOST_BILLS]
-    items = {each.id: each for each in (*quoted, *equal[:MOST_EQUAL], *still_open, *paid)}
+    items = {each.id: each for each in (*quoted, *equal[:MOST_EQUAL], *near[:MOST_BILLS], *paid)}
     parties = [books.parties[key] for key in _once([*related, *(e.party for e in items.values())])]
     subjects = [
         ("line", line.id),

@@ -2,12 +2,13 @@
 
 import datetime as dt
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from operator import attrgetter
+from typing import TypeVar
 
 from rapidfuzz.fuzz import partial_ratio
 
@@ -16,10 +17,22 @@ from investigations.reconciling.directory import Directory
 from investigations.reconciling.values import Item, Line, Paid, Party, Remark, Settlement
 from invoices.names import name_key, number_key
 
-_date = attrgetter("date")
+Dated = TypeVar("Dated", Item, Paid, Line)
+_date, _order = attrgetter("date"), attrgetter("date", "id")
+# On each side of a day. It keeps the work on a line the same however busy its supplier is.
+_NEAREST = 60
 _MOST_HOLDERS = 20  # A number that more bills share than this identifies none of them.
 _SERIAL = re.compile(r"(?!20\d\d$)\d{4,12}")  # A year is not one.
 _GAP = 200
+
+
+def within(by_date: list[Dated], first: dt.date, last: dt.date) -> list[Dated]:
+    return by_date[bisect_left(by_date, first, key=_date) : bisect_right(by_date, last, key=_date)]
+
+
+def nearest(by_date: list[Dated], day: dt.date) -> list[Dated]:
+    at = bisect_right(by_date, day, key=_date)
+    return by_date[max(at - _NEAREST, 0) : at + _NEAREST]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +56,21 @@ class Books:
         remarks: Iterable[Remark] = (),
     ) -> None:
         self.parties = {each.key: each for each in parties}
-        self.items = {each.id: each for each in sorted(items, key=attrgetter("date", "id"))}
+        self.items = {each.id: each for each in sorted(items, key=_order)}
         self.payments: dict[str, list[Paid]] = defaultdict(list)
         self.remarks: dict[tuple[str, int], list[Remark]] = defaultdict(list)
         self._directory = Directory(self.parties.values())
-        self._of_party: dict[str, list[Item]] = defaultdict(list)
-        self._owing: dict[Decimal, list[int]] = defaultdict(list)
+        self._paying: dict[int, list[Paid]] = defaultdict(list)
+        self._open: dict[str, list[Item]] = defaultdict(list)
+        self._owing: dict[tuple[str, Decimal, str], list[Item]] = defaultdict(list)
         self._numbered: dict[str, list[int]] = defaultdict(list)
         self._cores: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._shapes: set[tuple[str, str]] = set()
         self._series: dict[str, tuple[int, int]] = {}
         self.round_sums = sum(e.is_open and e.totals[0] % 10 == 0 for e in self.items.values())
         for item in self.items.values():
-            self._of_party[item.party].append(item)
-            self._index_amounts(item)
+            for listing in self._listings(item):
+                listing.append(item)
             if key := number_key(item.number):
                 self._numbered[key].append(item.id)
                 self._cores[item.party, bank_text.core(key)].append(item.id)
@@ -65,7 +79,7 @@ class Books:
                     span = (*self._series.get(item.party, ()), int(serial))
                     self._series[item.party] = min(span), max(span)
         for payment in sorted(payments, key=_date):
-            self.payments[payment.party].append(payment)
+            self.add_payment(payment)
         for remark in remarks:
             self.remarks[remark.on, remark.subject_id].append(remark)
 
@@ -93,31 +107,43 @@ class Books:
         return Clues(parties, tuple(dict.fromkeys(quoted)), strange, bool(payee and not parties))
 
     def between(self, party: str, first: dt.date, last: dt.date) -> list[Item]:
-        """Oldest first, settled or not."""
-        items = self._of_party.get(party, [])
-        start, end = bisect_left(items, first, key=_date), bisect_right(items, last, key=_date)
-        return [self.items[each.id] for each in items[start:end]]
+        """The open ones, oldest first."""
+        return within(self._open.get(party, []), first, last)
 
-    def owing(self, amount: Decimal, currency: str) -> list[Item]:
-        """Anyone's bills on which exactly this is owed."""
-        found = (self.items[pk] for pk in dict.fromkeys(self._owing.get(amount, ())))
-        return [
-            each
-            for each in found
-            if each.is_open and each.currency == currency and amount + each.settled in each.totals
-        ]
+    def around(self, party: str, day: dt.date) -> list[Item]:
+        """The open ones that are nearest to the day, oldest first."""
+        return nearest(self._open.get(party, []), day)
+
+    def owing(self, line: Line, party: str = "") -> list[Item]:
+        """The nearest bills on which the line's amount is owed, to this party or to anyone."""
+        return nearest(self._owing.get((party, line.amount, line.currency), []), line.date)
+
+    def paid_to(self, party: str, day: dt.date, bill_ids: Iterable[int]) -> list[Paid]:
+        """The payments that are nearest to the day, and those of these bills."""
+        theirs = (e for pk in bill_ids for e in self._paying.get(pk, ()) if e.party == party)
+        return list(dict.fromkeys([*theirs, *nearest(self.payments.get(party, []), day)]))
+
+    def add_payment(self, payment: Paid) -> None:
+        insort(self.payments[payment.party], payment, key=_date)
+        for pk in payment.bill_ids:
+            self._paying[pk].append(payment)
 
     def settle(self, settlement: Settlement) -> None:
         for share in settlement.shares:
             item = self.items[share.bill_id]
+            for listing in self._listings(item):
+                del listing[bisect_left(listing, _order(item), key=_order)]
             item = replace(item, settled=item.settled + share.amount + share.written_off)
             self.items[item.id] = item
-            self._index_amounts(item)
+            for listing in self._listings(item):
+                insort(listing, item, key=_order)
 
-    def _index_amounts(self, item: Item) -> None:
-        if item.is_open and not item.is_credit:
-            for total in item.totals:
-                self._owing[total - item.settled].append(item.id)
+    def _listings(self, item: Item) -> Iterator[list[Item]]:
+        if item.is_open:
+            yield self._open[item.party]
+            for total in () if item.is_credit else set(item.totals):
+                for party in (item.party, ""):
+                    yield self._owing[party, total - item.settled, item.currency]
 
     def _holders(self, key: str, parties: tuple[str, ...]) -> list[int]:
         holders = self._numbered.get(key, [])

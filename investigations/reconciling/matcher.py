@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from investigations.reconciling.books import Books, Clues
+from investigations.reconciling.books import Books, Clues, nearest, within
 from investigations.reconciling.settling import (
     as_far_as_it_goes,
     exact_way,
@@ -51,17 +51,16 @@ def is_payable(line: Line, item: Item) -> bool:
 
 def _in_the_ledger(waiting: Waiting, books: Books) -> Iterator[Link]:
     unbanked: dict[tuple[Decimal, str], list[Paid]] = defaultdict(list)
-    for payments in books.payments.values():
-        for each in payments:
-            if not each.is_banked:
-                unbanked[each.amount, each.currency].append(each)
+    waited_for = (e for payments in books.payments.values() for e in payments if not e.is_banked)
+    for each in sorted(waited_for, key=lambda each: each.date):
+        unbanked[each.amount, each.currency].append(each)
     # A line that names its supplier chooses first.
     for line, clues in sorted(waiting, key=lambda each: not each[1].parties) if unbanked else ():
         alike = unbanked.get((line.amount, line.currency), [])
         longest = SLOW_CLEARING if clues.parties or clues.quoted else CLEARING
         fitting = [
             each
-            for each in alike
+            for each in nearest(alike, line.date)
             if -CLEARING <= (line.date - each.date).days <= longest and _may_be(each, clues)
         ]
         if len({each.party for each in fitting}) == 1:
@@ -122,8 +121,10 @@ def _instalments(waiting: Waiting, books: Books) -> Iterator[Link]:
             of_party[clues.parties[0]].append(line)
     for party, lines in of_party.items():
         for bill in books.between(party, lines[0].date - LATE, lines[-1].date + EARLY):
-            if bill.is_open and not bill.is_credit:
-                of_bill[bill.id] += (e for e in lines if bill.date <= e.date <= bill.date + LATE)
+            later = within(lines, bill.date, bill.date + LATE)
+            # Among many lines, some will add up to a bill by chance.
+            if not bill.is_credit and len(later) <= _LINES_TRIED:
+                of_bill[bill.id] += later
     answers = {pk: _adding_up(lines, books.items[pk]) for pk, lines in of_bill.items()}
     claims = Counter(line for found in answers.values() for lines in found for line in lines)
     for pk, found in answers.items():
@@ -163,7 +164,7 @@ def _together(waiting: Waiting, books: Books) -> Iterator[Link]:
 
 
 def _payable(line: Line, party: str, books: Books, quoted: Sequence[Item]) -> list[Item]:
-    near = books.between(party, line.date - LATE, line.date + EARLY)
+    near = within(books.around(party, line.date), line.date - LATE, line.date + EARLY)
     older = [each for each in quoted if each.party == party and each not in near]
     return [each for each in older + near if is_payable(line, each)]
 
@@ -174,8 +175,9 @@ def _equal_bills(line: Line, clues: Clues, books: Books) -> list[Item]:
         return []
     return [
         each
-        for each in books.owing(line.amount, line.currency)
-        if each.party in clues.parties and is_payable(line, each) and line.date <= each.date + LATE
+        for party in clues.parties
+        for each in books.owing(line, party)
+        if is_payable(line, each) and line.date <= each.date + LATE
     ]
 
 

@@ -11,8 +11,8 @@ from invoices.money import smallest_unit
 from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused
 
-# A record starts a line, or follows the slash that ends the one before.
-_RECORD = re.compile(r"(?:^|/)[ \t]*(01|02|03|16|49|88|98|99),", re.MULTILINE)
+# A record starts a line, or follows the slash that ends the one before, unless that is in a date.
+_RECORD = re.compile(r"(?m)(?:^|/[ \t]|(?<!\s\d\d)(?<!\s\d)/)[ \t]*(01|02|03|16|49|88|98|99),")
 _OPENING, _CLOSING = "010", "015"
 _LOAN_CREDITS = range(720, 729)
 

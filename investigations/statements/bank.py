@@ -11,7 +11,7 @@ from investigations.statements.mt940 import is_mt940, read_mt940
 from investigations.statements.ofx import is_ofx, read_ofx
 from investigations.statements.signs import SIGN, settle_signs
 from invoices.tables import common_columns as common
-from invoices.tables.kinds import Kind, Row, Values, Working
+from invoices.tables.kinds import Kind, Row, Values
 from invoices.tables.sheets import decoded
 
 _HEAD = 16_384
@@ -38,10 +38,11 @@ def _read(data: bytes) -> list[Row] | None:
 def _finish(row: Values) -> str | None:
     if (row["status"] or "").lower() in _NEVER_PAID:
         return f"never paid ({row['status']})"
-    if _A_BALANCE(row["description"] or row["counterparty"] or ""):
+    row["description"] = row["description"] or row["counterparty"] or row["reference"]
+    if _A_BALANCE(row["description"] or ""):
         return "a balance"
     if row["amount"] is None and row["balance"] is not None:
-        return "a balance"
+        return "no amount"
     return None
 
 
@@ -55,12 +56,9 @@ BANK = Kind(
         *(columns.DATE, columns.DESCRIPTION, columns.AMOUNT, columns.COUNTERPARTY),
         *(columns.REFERENCE, replace(common.CURRENCY, exact=True), columns.ACCOUNT),
         *(columns.BALANCE, columns.DEBIT, columns.CREDIT, columns.DIRECTION, columns.STATUS),
+        columns.CARD,
     ),
-    workings=(
-        common.difference("amount", columns.CREDIT, columns.DEBIT),
-        Working("description", ("counterparty",), list),
-        Working("description", ("reference",), list),
-    ),
+    workings=(common.difference("amount", columns.CREDIT, columns.DEBIT),),
     reader=_read,
     by_contents=columns.by_contents,
     settle=settle_signs,

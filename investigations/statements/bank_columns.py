@@ -16,6 +16,7 @@ DATE = replace(
     wordings="transaction date, date of transaction, date de transaction, date opération, "
     "date de l'opération, date d'opération, fecha operación, fecha de operación, f operación, "
     "data operazione, datum verrichting, transactiedatum, transaktionsdatum, transaksjonsdato, "
+    "transaktionsdag, "
     "umsatzdatum, belegdatum, data operacji, data transakcji, date, datum, fecha, data, dato, "
     "booking date, buchungstag, buchungsdatum, buchung, boekingsdatum, boekdatum, "
     "date comptable, date de comptabilisation, fecha contable, data contabile, bokföringsdag, "
@@ -103,6 +104,9 @@ DIRECTION = Column(
     exact=True,
 )
 STATUS = Column("status", "Status", Type.TEXT, Need.WORKING, "status, state", exact=True)
+CARD = Column(
+    "card", "Card", Type.TEXT, Need.WORKING, "card member, card no, cardholder, card used"
+)
 ACCOUNT = Column(
     "account",
     "Own account",
@@ -113,6 +117,7 @@ ACCOUNT = Column(
 )
 
 _UNHEADED = re.compile(r"Column \d+").fullmatch
+_PACKED_DATE = re.compile(r"20\d{6}").fullmatch
 _CENTS = re.compile(r"\d[.,]\d\d?(?![\d.,])").search
 
 
@@ -120,18 +125,16 @@ def by_contents(found: dict[str, str], sample: Printed) -> None:
     """Many banks give no headings, or put the debit or credit mark under any heading at all."""
     free = {heading: cells for heading, cells in sample.items() if heading not in found.values()}
     unheaded = all(map(_UNHEADED, sample))
-    dated = [heading for heading, cells in free.items() if _mostly(cells, dates.is_date)]
+    dated = [heading for heading, cells in free.items() if _mostly(cells, _is_date)]
     if unheaded and dated:
         found.setdefault("date", dated[0])
     if unheaded:
         _find_amounts(found, {h: c for h, c in sample.items() if not _mostly(c, dates.is_date)})
     for heading, cells in free.items():
-        marks = [cell for cell in cells if cell != ""]
-        if marks and all(map(direction, marks)):
+        # A C on every row may as well mean cleared.
+        if (marks := set(cells)) not in ({""}, {"C"}) and all(map(direction, marks - {""})):
             found.setdefault("direction", heading)
-    balance = [cell for cell in sample.get(found.get("balance", ""), ()) if cell != ""]
-    if not all(amounts.readings(cell) for cell in balance):
-        del found["balance"]  # It only serves as a check, so it must not refuse the file.
+    _drop_what_does_not_fit(found, sample)
     letters = {
         heading: sum(sum(map(str.isalpha, str(cell))) for cell in set(cells))
         for heading, cells in free.items()
@@ -139,6 +142,25 @@ def by_contents(found: dict[str, str], sample: Printed) -> None:
     }
     if not found.keys() & {"description", "counterparty"} and any(letters.values()):
         found["description"] = max(letters, key=letters.__getitem__)
+
+
+def _drop_what_does_not_fit(found: dict[str, str], sample: Printed) -> None:
+    def under(name: str) -> Sequence[Cell]:
+        return sample.get(found.get(name, ""), ())
+
+    # The balance only serves as a check, so it must not have the file refused.
+    if not all(amounts.readings(cell) for cell in under("balance") if cell != ""):
+        del found["balance"]
+    if _mostly(under("currency"), dates.is_date):  # Valuta is also the value date.
+        del found["currency"]
+    if found.keys() >= {"amount", "debit", "credit"}:
+        sides = zip(under("debit"), under("credit"), strict=True)
+        if all((debit == "") != (credit == "") for debit, credit in sides):
+            del found["amount"]  # It may be unsigned, or in the currency of the purchase.
+
+
+def _is_date(cell: Cell) -> bool:
+    return dates.is_date(cell) or bool(_PACKED_DATE(str(cell)) and dates.readings(cell))
 
 
 def _mostly(cells: Sequence[Cell], test: Callable[[Cell], object]) -> bool:
@@ -157,7 +179,7 @@ def _find_amounts(found: dict[str, str], free: Printed) -> None:
         steps = [abs(b - a) for a, b in pairwise(figures) if a is not None and b is not None]
         for heading, moves in money.items():
             sizes = [abs(each or 0) for each in moves]
-            if heading != balance and steps and steps in (sizes[1:], sizes[:-1]):
+            if heading != balance and all(sizes) and steps in (sizes[1:], sizes[:-1]):
                 found |= {"amount": heading, "balance": balance}
                 return
     for (first, debits), (second, credits_) in pairwise(money.items()):

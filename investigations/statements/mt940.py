@@ -38,7 +38,7 @@ class _Statement:
 
 
 def is_mt940(head: str) -> bool:
-    return len({tag[:2] for tag in _FIELD.findall(head)} & {"20", "25", "60", "61", "86"}) > 1
+    return any(tag[:2] in ("60", "61", "34") for tag in _FIELD.findall(head))
 
 
 def read_mt940(text: str) -> list[Row]:

@@ -30,6 +30,7 @@ _MARKED_OUT = re.compile(r"(?i)(?<![a-z])(dr|db|d|s)(?![a-z$])").search
 _PAYS_OFF_A_CARD = re.compile(
     r"(?i)payment\W*(received\W*)?thank|thank you\W*(for your )?payment|paiement\W*merci"
 ).search
+_AUTOPAY = re.compile(r"(?i)(auto|direct)pay").search
 _COMES_IN = re.compile(
     r"(?i)\b(deposit|refund|interest (paid|earned)|received|receipt|customer|sales|takings"
     r"|payout|(payment|transfer|credit) from|gutschrift)\b"
@@ -66,7 +67,7 @@ def _signed(column: dict[str, list[Any]], cells: Sequence[str], answer: str | No
     if answer not in SIGN.choices:
         if unsigned and (proved := _by_balance(amounts, column.get("balance", []))):
             return proved
-        answer = _by_wording(amounts, texts, unsigned)
+        answer = _by_wording(amounts, texts, names_cards="card" in column)
     return amounts if answer == "in" else [-each for each in amounts]
 
 
@@ -82,7 +83,8 @@ def _by_direction(amounts: Figures, marks: Sequence[str | None]) -> Figures | No
     if not all(filled):
         return None
     turned = [abs(amount) * (way or 0) for amount, way in zip(amounts, filled, strict=True)]
-    return turned if unsigned or turned == [-each for each in amounts] else amounts
+    is_a_card = len(set(filled)) > 1 and turned == [-each for each in amounts]
+    return turned if unsigned or is_a_card else amounts
 
 
 def _by_balance(amounts: Figures, balances: Sequence[Decimal | None]) -> Figures | None:
@@ -104,15 +106,18 @@ def _by_balance(amounts: Figures, balances: Sequence[Decimal | None]) -> Figures
     return None
 
 
-def _by_wording(amounts: Figures, texts: Sequence[str], unsigned: bool) -> str:
-    if not unsigned:
-        paid_off = [a for a, text in zip(amounts, texts, strict=True) if _PAYS_OFF_A_CARD(text)]
-        spent = sum(each > 0 for each in amounts)
-        is_card = paid_off and max(paid_off) < 0 and 2 * spent >= len(amounts)
-        return "out" if is_card else "in"
-    if all(map(_COMES_IN, texts)):
+def _by_wording(amounts: Figures, texts: Sequence[str], *, names_cards: bool) -> str:
+    negative = [text for amount, text in zip(amounts, texts, strict=True) if amount < 0]
+    if not negative:
+        if all(map(_COMES_IN, texts)):
+            return "in"
+        doubt = "No amount has a sign, so they may all be money in or all money out."
+    elif 2 * len(negative) > len(amounts):
         return "in"
-    raise Unsettled(
-        "No amount has a sign, so they may all be money in or all money out. Say which.",
-        topic=SIGN.topic,
-    )
+    elif any(map(_PAYS_OFF_A_CARD, negative)):
+        return "out"
+    elif 2 * len(negative) < len(amounts) and (names_cards or any(map(_AUTOPAY, negative))):
+        doubt = "This looks like a card's statement, on which spending may have no minus."
+    else:
+        return "in"
+    raise Unsettled(f"{doubt} Say which way the amounts go.", topic=SIGN.topic)
