@@ -219,7 +219,7 @@ class _Maker:
 
     def _fx_rounding(self, kind, party, day, paid):
         if self.chance.random() < 0.5:
-            bill = self.bill(party, day, currency="EUR", rate=Decimal("0.86"))
+            bill = self.bill(party, day, currency="EUR", rate=Decimal("0.86"), rate_currency="GBP")
             amount = bill.totals[0] * Decimal(0.86 * self.chance.uniform(0.97, 1.03))
         else:
             bill = self.bill(party, day)

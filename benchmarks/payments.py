@@ -27,7 +27,7 @@ def send(installation: Installation, kind: str, *rows: tuple) -> None:
 
 def slowly(condition) -> None:
     """Asks seldom enough for the asking not to count."""
-    wait_until(lambda: time.sleep(0.5) or condition(), seconds=1800)
+    wait_until(lambda: time.sleep(1) or condition(), seconds=1800)
 
 
 def load_bills(installation: Installation, world: World) -> None:

@@ -26,7 +26,10 @@ def main() -> None:
     url, cases = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 6
     world = a_world(11, exceptions=cases, matchable=0)
     truth = {each.text: world.key[each.id].kind for each in world.lines}
-    allowed = {"LEDGERLANE_ALLOWED_NETWORKS": urlsplit(url).hostname}
+    allowed = {
+        "LEDGERLANE_ALLOWED_NETWORKS": urlsplit(url).hostname,
+        "LEDGERLANE_MODEL_TIMEOUT": "600",
+    }
     with TemporaryDirectory() as folder, Installation(Path(folder), **allowed) as installation:
 
         def in_the_firm(code: str) -> str:
@@ -39,8 +42,10 @@ def main() -> None:
         in_the_firm(f"ModelEndpoint.objects.create(url={url!r}, model='local', {prices})")
         load_bills(installation, world)
         send_lines(installation, world)
-        slowly(lambda: (found := exceptions(installation)) and all(e["outcome"] for e in found))
-        for each in exceptions(installation):
+        slowly(lambda: exceptions(installation))
+        for at in range(len(exceptions(installation))):
+            slowly(lambda at=at: exceptions(installation)[at]["outcome"])
+            each = exceptions(installation)[at]
             print(
                 f"{truth[each['description']]}: {each['outcome']}, {each['cause']}, "
                 f"{len(each['hypotheses'])} kept, {each['drafts_deleted']} deleted"

@@ -24,6 +24,7 @@ LEDGERLANE_URL = env.str("LEDGERLANE_URL", "http://localhost:8000")
 REDIS_URL = env.str("REDIS_URL", "redis://localhost")
 # Private or loopback networks that a firm's ledger, mailbox or model may be on.
 ALLOWED_NETWORKS = env.list("LEDGERLANE_ALLOWED_NETWORKS", default=[])
+MODEL_TIMEOUT = env.int("LEDGERLANE_MODEL_TIMEOUT", default=90)
 # Ledgerlane as the operator registered it with each vendor. Without a client id, none is offered.
 LEDGER_APPS = {
     "xero": {

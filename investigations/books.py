@@ -35,6 +35,7 @@ _SUBJECTS = {
     "invoices.supplier": "supplier",
     "investigations.bankline": "line",
 }
+_YEARS = (1970, 2099)  # Any other is a slip, and too near the ends of the calendar to count from.
 _FIELDS = (
     *("id", "supplier_id", "supplier_name", "number", "number_key", "date", "due_date", "kind"),
     *("currency", "net", "total", "paid", "paid_with", "state", "disputed", "exchange_rate"),
@@ -155,7 +156,7 @@ def items(
     business: Business, parties: Parties, among: QuerySet[Bill], *, on: dt.date | None = None
 ) -> Iterator[Item]:
     """Those of the bills that a bank line could pay."""
-    bills = Bill.objects.standing().filter(business=business, date__isnull=False) & among
+    bills = Bill.objects.standing().filter(business=business, date__year__range=_YEARS) & among
     bills = bills.exclude(total=None, net=None).exclude(paid_with__in=["cash", "owner"])
     allocations = Allocation.objects.filter(bill__in=bills, payment__date__lte=on or dt.date.max)
     settled = _settled(allocations)
@@ -185,6 +186,7 @@ def items(
             disputed=row.disputed,
             blocked=row.state == Bill.State.BLOCKED,
             rate=row.exchange_rate or rates.on(row.currency, row.date),
+            rate_currency=business.currency,
         )
 
 

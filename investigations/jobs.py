@@ -33,6 +33,8 @@ def investigate(batch_id: int) -> None:
 
 @needs_a_pass.subscribe
 @topics.note_written.subscribe
+@topics.supplier_changed.subscribe
+@topics.bill_published.subscribe
 @topics.question_answered.subscribe
 @topics.bill_needs_checks.subscribe
 @job(Queue.DECIDE)

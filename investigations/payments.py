@@ -89,7 +89,8 @@ def to_post(business: Business) -> QuerySet[BankLine]:
     shares = Allocation.objects.filter(payment=OuterRef("payment"))
     lines = BankLine.objects.filter(business=business, payment__ledger_id="")
     return lines.exclude(Exists(sent)).filter(
-        ~Exists(shares.exclude(bill__state=Bill.State.PUBLISHED)),
+        # A bill that came already paid was booked as spending, with its payment.
+        ~Exists(shares.exclude(bill__state=Bill.State.PUBLISHED, bill__paid_with=None)),
         Exists(shares) | Exists(BankLine.objects.filter(pk=OuterRef("pk"), fee__gt=0)),
     )
 

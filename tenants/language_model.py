@@ -5,6 +5,7 @@ import json
 from decimal import Decimal
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
@@ -16,7 +17,6 @@ from tenants.refusals import Refusal
 
 Answer = TypeVar("Answer", bound=BaseModel)
 
-TIMEOUT_SECONDS = 90
 # Upper bounds, for the reservation: a chat template's own tokens, and the dearest page picture.
 FRAMING_TOKENS, PICTURE_TOKENS = 500, 50_000
 
@@ -69,7 +69,7 @@ def ask(
                 base_url=endpoint.url,
                 api_key=endpoint.key or "none",
                 http_client=http,
-                timeout=TIMEOUT_SECONDS,
+                timeout=settings.MODEL_TIMEOUT,
                 max_retries=0,
             )
             reply = client.chat.completions.parse(

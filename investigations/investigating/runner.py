@@ -20,8 +20,8 @@ from tenants import live
 from tenants.language_model import CapReached, ModelFailed, NoModel, has_model
 
 Outcome = PaymentException.Outcome
-# A long batch makes way for other jobs this often.
-TURN_SECONDS = 20
+# A long batch makes way for other jobs this often, unless its books are slow to load again.
+TURN_SECONDS, _LOADINGS_A_TURN = 20, 4
 _ANNOUNCE_SECONDS = 0.5
 
 
@@ -52,8 +52,10 @@ def run(batch: Batch) -> bool:
     if not left.exists():
         return True
     business, use_model = batch.business, has_model()
+    asked = time.monotonic()
     books, rules = load_books(business), patterns.accepted(business)
     started = announced = time.monotonic()
+    ends = started + max(TURN_SECONDS, _LOADINGS_A_TURN * (started - asked))
     for exception in left:
         drafter = _Drafter(batch, use_model=use_model)
         line = as_line(exception.line)
@@ -66,7 +68,7 @@ def run(batch: Batch) -> bool:
         if (now := time.monotonic()) > announced + _ANNOUNCE_SECONDS:
             live.announce("payments", business.pk)
             announced = now
-        if now > started + TURN_SECONDS:
+        if now > ends:
             break
     live.announce("payments", business.pk)
     return not left.exists()

@@ -70,7 +70,7 @@ def as_far_as_it_goes(items: Sequence[Item], way: int, amount: Decimal) -> Settl
 
 def at_booked_rate(items: Sequence[Item], way: int, currency: str) -> Decimal | None:
     """What foreign bills come to in the business's currency, if each has its rate."""
-    if not all(each.rate for each in items):
+    if not all(each.rate and each.rate_currency == currency for each in items):
         return None
     return rounded(sum((each.owed(way) * (each.rate or 0) for each in items), ZERO), currency)
 

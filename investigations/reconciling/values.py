@@ -68,8 +68,9 @@ class Item:
     is_credit: bool = False
     disputed: bool = False
     blocked: bool = False
-    # Units of the business's currency for one of the bill's.
+    # Units of `rate_currency`, which is the business's, for one of the bill's.
     rate: Decimal | None = None
+    rate_currency: str = ""
 
     @property
     def is_open(self) -> bool:

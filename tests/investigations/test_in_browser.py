@@ -12,6 +12,7 @@ FILES = {
 
 def test_a_reviewer_works_through_the_exceptions_with_the_keyboard(live, page):
     client = Client(live, "payer")
+    page.goto(live.sign_in_link())
     page.goto("/b/payer/payments/exceptions/")
     for kind, text in FILES.items():
         live.api.post(f"{client.base}/imports/{kind}/", files={"file": text.encode()})

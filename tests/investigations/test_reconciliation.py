@@ -10,7 +10,7 @@ from investigations import payments
 from investigations.books import unpaid_bills
 from investigations.models import BankLine, PaymentException, PaymentSettings
 from investigations.reconciliation import change_settings
-from invoices.models import Bill, Payment, Supplier
+from invoices.models import Bill, ExchangeRate, Payment, Supplier
 from invoices.notes import write_note
 from tenants.businesses import erase_business
 from tests.investigations.banking import banked, imported, judged, owing, settled_by
@@ -155,6 +155,22 @@ def test_a_matched_payment_is_posted_only_when_a_person_says(business, web):
     web.post("/b/cafe/payments/post/")
     run_jobs()
     assert (payments.to_post(business).count(), OutboxEntry.objects.count()) == (0, 1)
+
+
+def test_a_bill_that_came_already_paid_is_matched_and_not_posted_again(business):
+    owing(business, ACME)
+    Bill.objects.update(paid_with="card", paid=Decimal("1234.56"))
+    assert banked(business, "2026-03-03,ACME SUPPLIES,-1234.56").state == "matched"
+    assert not payments.to_post(business).exists()
+
+
+def test_a_foreign_bill_is_weighed_at_the_rate_on_file(business, owner):
+    imported(business, "unpaid", "2026-03-02,Acme,A-100,1000.00,EUR")
+    rate = {"currency": "EUR", "date": dt.date(2026, 3, 1), "rate": Decimal("0.86")}
+    ExchangeRate.objects.create(business=business, source="ECB", **rate)
+    line = banked(business, "2026-03-20,ACME,-871.40")
+    assert judged(line, by=owner).cause == "fx_rounding"
+    assert (settled_by(line), line.exchange_difference) == ({"A-100": "1000.00"}, Decimal("11.40"))
 
 
 def test_another_businesses_bills_neither_match_nor_explain_a_line(business):
