@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.cache import cache
 
 from autopilot import reasoner
@@ -21,7 +22,7 @@ def word(decision_id: int) -> None:
     if review is None:
         return
     # One at a time for a firm, so that a slow model holds a single worker thread.
-    if not cache.add(BUSY, True, timeout=language_model.TIMEOUT_SECONDS):
+    if not cache.add(BUSY, True, timeout=settings.MODEL_TIMEOUT):
         raise Later(timedelta(seconds=5))
     draft = reasoner.compose(review.decision.inputs)
     try:
