@@ -14,7 +14,7 @@ urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in APPS),
     *(path("api/v1/", include(f"{app}.api.urls")) for app in APPS),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/v1/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
+    path("api/v1/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api-docs"),
     path("admin/login/", admin_login),
     path("admin/", admin.site.urls),
 ]

@@ -73,8 +73,17 @@ class LineForm(forms.Form):
         return LineDetails(**values)
 
 
+class RemovableLines(forms.BaseFormSet[LineForm]):
+    deletion_widget = forms.CheckboxInput({"aria-label": "Remove this line"})
+
+
 LineFormSet = forms.formset_factory(
-    LineForm, extra=SPARE_LINES, can_delete=True, max_num=MOST_LINES, validate_max=True
+    LineForm,
+    formset=RemovableLines,
+    extra=SPARE_LINES,
+    can_delete=True,
+    max_num=MOST_LINES,
+    validate_max=True,
 )
 
 
