@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.http import HttpRequest
 
 from invoices.bills import check_again
@@ -46,6 +47,7 @@ class LockDateAdmin(AuditedAdmin):
         super().save_model(request, obj, form, change)
         check_again(Bill.objects.filter(business=obj.business))
 
+    @transaction.atomic
     def delete_model(self, request: Any, obj: Any) -> None:
         super().delete_model(request, obj)
         check_again(Bill.objects.filter(business=obj.business))

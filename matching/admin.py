@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,7 +11,8 @@ from invoices.models import Bill
 from invoices.suppliers import family
 from matching.models import Tolerance
 from tenants.admin import AuditedAdmin
-from tenants.models import AuditEvent
+from tenants.businesses import take_turn
+from tenants.models import AuditEvent, Business
 from tenants.pages import page_of
 
 
@@ -37,6 +39,7 @@ class ToleranceAdmin(AuditedAdmin):
         super().save_related(request, form, formsets, change)
         _check_bills_again(form.instance)
 
+    @transaction.atomic
     def delete_model(self, request: Any, obj: Any) -> None:
         super().delete_model(request, obj)
         _check_bills_again(obj)
@@ -52,5 +55,8 @@ class ToleranceAdmin(AuditedAdmin):
 
 
 def _check_bills_again(row: Tolerance) -> None:
-    bills = Bill.objects.filter(business=row.business) if row.business else Bill.objects.all()
+    businesses = [row.business] if row.business else list(Business.objects.order_by("pk"))
+    for business in businesses:
+        take_turn(business)  # Or a bill being decided now would keep the old tolerance.
+    bills = Bill.objects.filter(business__in=businesses)
     check_again(bills.filter(supplier__in=family(row.supplier_id)) if row.supplier else bills)

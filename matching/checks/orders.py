@@ -56,6 +56,7 @@ def match_orders(bill: BillContent, books: Books) -> Match:
         findings += found
     findings += _unordered(unpaired, search.orders, terms)
     findings = findings or list(_prices_add_up(pairs, search, terms))
+    findings += _discount_withheld(bill, pairs, search, terms)
     if pairs and not findings:
         findings += _clean(pairs, search, running, terms)
     return Match(search, checked, unpaired, list(_abridged(findings)))
@@ -188,6 +189,26 @@ def _prices_add_up(pairs: list[Pair], search: Search, terms: Terms) -> Iterator[
         yield Finding(
             Code.PRICE_VARIANCE, message, figures(difference=extra), order_ids=_ids(search.orders)
         )
+
+
+def _discount_withheld(
+    bill: BillContent, pairs: list[Pair], search: Search, terms: Terms
+) -> Iterator[Finding]:
+    """An order's discount line is due in proportion to how much of the order is billed."""
+    values = [x.quantity * x.unit_price for order in search.orders for x in order.lines]
+    goods, agreed = sum(max(x, ZERO) for x in values), -sum(min(x, ZERO) for x in values)
+    if not goods or not agreed:
+        return
+    billed = sum((pair.quantity * pair.line.unit_price for pair in pairs), ZERO)
+    due = rounded(billed * agreed / goods, terms.currency)
+    given = -sum((min(line.net, ZERO) for line in bill.lines), ZERO)
+    if due - given > bill.leeway:
+        message = (
+            f"A discount of {money(due, terms.currency)} is due under {_orders(search.orders)}, "
+            f"but the bill gives {money(abs(given), terms.currency)}."
+        )
+        facts = figures(expected=due, actual=abs(given))
+        yield Finding(Code.PRICE_VARIANCE, message, facts, order_ids=_ids(search.orders))
 
 
 def _clean(

@@ -11,6 +11,7 @@ from invoices.names import digits_of, number_key
 from invoices.tables.kinds import Row, Values
 from invoices.tables.refusals import Refused, quoted
 from matching.checks.units import conversions, meanings
+from matching.checks.wording import sameness
 from matching.models import Order, OrderLine
 from matching.orders.quantities import received
 from matching.orders.receiving import Delivery, record_receipts
@@ -71,9 +72,6 @@ def _lines_for(row: Values, lines: list[Any]) -> list[Any]:
     worded = [x for x in lines if x.description.casefold() == item.description.casefold()]
     if coded or worded or (not item.description and len(lines) == 1):
         return coded or worded or lines
-    # The web process lists this module's kind, and has no use for SciPy.
-    from matching.checks.wording import sameness
-
     scores = sameness([item], lines)[0].tolist() if lines else [0]
     near = [line for line, score in zip(lines, scores, strict=False) if score > max(scores) - CLEAR]
     if max(scores) < SURE or len({line.description for line in near}) > 1:

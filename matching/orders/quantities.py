@@ -66,5 +66,5 @@ def links_of(bill: Bill) -> list[OrderLink]:
 
 def mark_billed_in_full(order_ids: Collection[int]) -> None:
     lines = with_quantities(OrderLine.objects.filter(order=OuterRef("pk")))
-    unbilled = Exists(lines.filter(quantity__gt=F("billed")))
+    unbilled = Exists(lines.filter(quantity__gt=F("billed"), unit_price__gt=0))
     Order.objects.filter(pk__in=order_ids).update(billed_in_full=~unbilled)

@@ -185,7 +185,7 @@ def _filled(order: Order, details: OrderDetails) -> Order:
 
 def _new_line(order: Order, details: LineDetails, position: int) -> OrderLine:
     line = OrderLine(business_id=order.business_id, order=order, position=position)
-    line.is_service = is_service(details.description, details.unit or "")
+    line.is_service = details.unit_price < 0 or is_service(details.description, details.unit or "")
     _copy(details, line, LINE_FIELDS)
     return line
 

@@ -186,6 +186,13 @@ def test_freight_that_was_not_ordered_passes_only_within_its_tolerance():
     assert found(billed, order(), limits=allowing) == {"two_way_match"}
 
 
+def test_a_discount_on_the_order_must_be_on_the_bill():
+    ordered = order("10 bolts at 2.00", "1 Discount at -4.00")
+    assert found(bill("10 bolts at 2.00", "1 Rebate at -4.00"), ordered) == {"three_way_match"}
+    assert found(bill("5 bolts at 2.00", "1 Rebate at -2.00"), ordered) == {"three_way_match"}
+    assert found(bill("10 bolts at 2.00"), ordered) == {"price_variance"}
+
+
 def test_a_credit_gives_back_goods_but_not_for_a_price_reduction():
     ordered = order(each={"billed": 10})
     assert taken(bill("3 bolts at 2.00", kind=Kind.CREDIT_NOTE), ordered)[0][2] == -3
