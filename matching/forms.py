@@ -74,7 +74,8 @@ class LineForm(forms.Form):
 
 
 class RemovableLines(forms.BaseFormSet[LineForm]):
-    deletion_widget = forms.CheckboxInput({"aria-label": "Remove this line"})
+    def get_deletion_widget(self) -> Any:  # type: ignore[override]
+        return forms.CheckboxInput({"aria-label": "Remove this line"})
 
 
 LineFormSet = forms.formset_factory(
