@@ -10,19 +10,22 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from autopilot.coding.grounds import Band
 from autopilot.coding.witnesses import Array, alike_in
 
 MOST_TRIALS = 4000
-WATCHED_BILLS = 300
+WATCHED_BILLS = 1000
 KNOTS = np.array([-6, -4.5, -3.5, -2.5, -1.5, 0, 3])
 ODDS_AT_BEST = 0.025
 PRIOR = np.log(np.exp(KNOTS) + ODDS_AT_BEST)
 # The knots may all be out together, and near ones more than far ones.
 PRECISION = np.linalg.inv(1 + 4 * np.exp(-np.abs(KNOTS[:, None] - KNOTS) / 4))
 # The oldest trial counts for this much of the newest, which was made with more history.
-OLDEST_SAY = 0.1
+OLDEST_SAY = 0.15
+# In standard deviations.
+BENEFIT_OF_DOUBT = 0.2
 STEP = 0.125
 GRID = np.arange(KNOTS[0], KNOTS[-1] + STEP, STEP)
 BASIS = np.array([np.interp(GRID, KNOTS, knot) for knot in np.eye(len(KNOTS))]).T
@@ -56,8 +59,7 @@ class Calibration:
         say = alike_in(supplier * 2**20 + day) ** -0.5 * np.geomspace(1, OLDEST_SAY, len(day))[::-1]
         at = np.rint((_log_odds(score) - GRID[0]) / STEP).astype(int)
         seen, slips, bills = (np.bincount(at, each, len(GRID)) for each in (say, say * wrong, None))
-        # No bill is taken to be safer than surer ones have proved.
-        log_odds = np.maximum.accumulate(_fit(seen, slips))
+        log_odds = _rising(*_fit(seen, slips))
         chances = _chance(BASIS @ log_odds)
         bands = tuple(
             Band(chance, count)
@@ -76,7 +78,20 @@ def as_rows(outcomes: list[Outcome]) -> Array:
     return np.array(outcomes, float).reshape(-1, len(Outcome._fields))
 
 
-def _fit(seen: Array, slips: Array) -> Array:
+def _rising(line: Array, variance: Array) -> Array:
+    """Makes a lower score never the safer, and no bill much safer than surer ones have proved.
+
+    When the surest bills go wrong the score is blind to something, and a clean run below them
+    does not make up for it.
+    """
+    pooled = isotonic_regression(line, weights=1 / variance).x
+    proved = np.maximum.accumulate(line - BENEFIT_OF_DOUBT * np.sqrt(variance))
+    rising: Array = np.maximum(pooled, proved)
+    return rising
+
+
+def _fit(seen: Array, slips: Array) -> tuple[Array, Array]:
+    """Each knot's log-odds and their variance, by Newton's method."""
     line: Array = PRIOR.copy()
     for _ in range(30):
         chances = _chance(BASIS @ line)
@@ -87,7 +102,7 @@ def _fit(seen: Array, slips: Array) -> Array:
         line += step / max(1, longest)
         if longest < 1e-3:
             break
-    return line
+    return line, np.diag(np.linalg.inv(curvature))
 
 
 def _log_odds(score: Array) -> Array:

@@ -24,7 +24,7 @@ def a_year_of_history(samples: Samples) -> None:
         (samples.contractor, generated.CONTRACTOR),
     ):
         # It ends before the new bills begin.
-        rows = generated.history(habits, until=samples.today - dt.timedelta(4), days=365)
+        rows = generated.history(habits, until=samples.today - dt.timedelta(4), days=365, seed=2)
         file = ContentFile(generated.as_csv(rows), "purchases-last-year.csv")
         upload(business=business, kind=HISTORY, file=file, by=None)
         set_mode(business=business, mode=Mode.ON, by=None)

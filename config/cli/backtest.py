@@ -72,7 +72,7 @@ def backtest(
             raise Refused(f"No bill is dated {first} or later. The last is dated {last}.")
         settings = AutopilotSettings(error_budget=budget / 100)
         played = Replay(ledger.account_names, settings, strict=strict).play(ledger.bills)
-        gc.freeze()
+        gc.set_threshold(100_000)  # It makes many small objects, and few cycles.
         with click.progressbar(
             played, len(ledger.bills), file=sys.stderr, hidden=not sys.stderr.isatty()
         ) as progress:
