@@ -13,6 +13,8 @@ from dataclasses import replace
 from decimal import Decimal
 from tempfile import TemporaryDirectory
 
+import psutil
+
 from autopilot.backtest import generated
 from autopilot.backtest.files import Ledger
 from autopilot.backtest.replay import Replay
@@ -25,7 +27,7 @@ from invoices.tables.kinds import Row
 
 TODAY, SETTINGS = dt.date(2026, 1, 1), AutopilotSettings()
 WORDS = "flour timber cable paper diesel coffee paint toner gravel linen steel milk glass soap oil"
-SUPPLIERS, STUDIED_BILLS = 1000, 4000
+SUPPLIERS, STUDIED_BILLS, ROUNDS = 1000, 4000, 15
 
 
 def small_businesses() -> None:
@@ -34,9 +36,7 @@ def small_businesses() -> None:
         answers = list(Replay(ledger.account_names, SETTINGS, strict=True).play(ledger.bills))
         summary = summarise(answers, start=TODAY - dt.timedelta(365), strict=True)
         first = " ".join(f"{tally.auto_share:.0%}" for _, tally in summary.months[:6])
-        print(
-            f"{name}: second year {summary.ours.auto_share:.1%} auto, {summary.ours}; first {first}"
-        )
+        print(f"{name}: first months {first}; second year {summary.ours}")
 
 
 def wording(dice: random.Random) -> str:
@@ -79,29 +79,29 @@ def decisions(count: int) -> None:
         started = time.perf_counter()
         learning.catch_up(business)
         print(f"{count:,} lines embedded and stored in {time.perf_counter() - started:.0f} s")
-        # So many fill the calibration and give the ranker its trees. More would not slow a decision.
+        # So many fill the calibration's window, and give the ranker its trees.
         learning.study(business, list(books.booked(books.confirmed(business)))[-STUDIED_BILLS:])
         connection.cursor().execute("ANALYZE")
         busiest = Supplier.objects.get(name="Supplier 0")
         bill = Bill.objects.create(business=business, supplier=busiest)
         header = BillContent(supplier_id=busiest.pk, date=TODAY, currency="GBP", number="INV-1")
-        for lines in (1, 5, 50):
-            times = []
-            for _ in range(15):
-                new = (
-                    LineContent(description=wording(dice), net=Decimal(40)) for _ in range(lines)
-                )
+        server = psutil.Process(connection.connection.info.backend_pid)
+        for lines in (1, 1, 5, 50):  # The first round loads the models.
+            times, used = [], time.process_time() + sum(server.cpu_times()[:2])
+            for _ in range(ROUNDS):
+                new = (LineContent(description=wording(dice), net=Decimal(4)) for _ in range(lines))
                 content, started = replace(header, lines=tuple(new)), time.perf_counter()
                 _, grounds = code(bill, content, order_coding={}, settings=SETTINGS, today=TODAY)
                 assess(grounds, SETTINGS)
-                times.append(1000 * (time.perf_counter() - started))
+                times.append(time.perf_counter() - started)
+            used = time.process_time() + sum(server.cpu_times()[:2]) - used
             print(
-                f"a bill of {lines} lines: median {statistics.median(times):.0f} ms, least {min(times):.0f}"
+                f"a bill of {lines} lines: {1000 * statistics.median(times):.0f} ms elapsed, "
+                f"{1000 * used / ROUNDS:.0f} ms of processor time with PostgreSQL's"
             )
 
 
 def main() -> None:
-    small_businesses()
     with TemporaryDirectory() as folder:
         os.environ["LEDGERLANE_HOME"] = f"{folder}/home"
         with installation():
@@ -112,6 +112,7 @@ def main() -> None:
             create_firm(name="F", slug="f", hosts=["f.localhost"], owner_email="owner@f.example")
             with schema_context("firm_f"):
                 decisions(int(sys.argv[1]) if sys.argv[1:] else 100_000)
+    small_businesses()
 
 
 if __name__ == "__main__":

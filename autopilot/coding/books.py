@@ -25,11 +25,16 @@ WENT_UNSEEN = Q(review__decision__lane=Lane.AUTO) & ~Exists(
 UNREVIEWED = WENT_UNSEEN & Q(trial__wrong__isnull=True)
 
 
-def teaching(business: Business) -> QuerySet[Bill]:
-    """Published bills that are coded throughout, and that may be learned from."""
-    uncoded = BillLine.objects.filter(bill=OuterRef("pk"), account=None)
+def published(business: Business) -> QuerySet[Bill]:
+    """Those that may be learned from."""
     bills = Bill.objects.filter(business=business, state=Bill.State.PUBLISHED, may_teach=True)
-    return bills.exclude(date=None).exclude(Exists(uncoded))
+    return bills.exclude(date=None)
+
+
+def teaching(business: Business) -> QuerySet[Bill]:
+    """Those that are also coded throughout."""
+    uncoded = BillLine.objects.filter(bill=OuterRef("pk"), account=None)
+    return published(business).exclude(Exists(uncoded))
 
 
 def confirmed(business: Business) -> QuerySet[Bill]:
@@ -86,7 +91,7 @@ def coding_of(line: LineContent) -> Coding | None:
 
 
 def family_of(supplier_id: int | None) -> list[int]:
-    """A supplier, with those that were merged into it."""
+    """A supplier, then those that were merged into it."""
     return [each.pk for each in family(supplier_id)]
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, Model, OuterRef
 
 from autopilot.backtest.replay import Answer, Replay, lines_when_due
 from autopilot.coding import books, ranker
@@ -56,26 +55,20 @@ def remember(business: Business, bill_ids: Sequence[int]) -> None:
 
 def catch_up(business: Business) -> int:
     """After bills were written in bulk. Returns how many it had to look at again."""
-    teaching = books.teaching(business)
-    same = Precedent.objects.alias(tax=Coalesce("tax_code", Value(0))).filter(
-        bill=OuterRef("bill"),
-        position=OuterRef("position"),
-        account=OuterRef("account"),
-        tax=Coalesce(OuterRef("tax_code"), Value(0)),
-    )
-    unlearned = BillLine.objects.filter(bill=OuterRef("pk")).exclude(Exists(same))
-    withdrawn = Precedent.objects.filter(business=business).exclude(
-        Exists(teaching.filter(pk=OuterRef("bill")))
-    )
-    ids = [
-        *withdrawn.values_list("bill", flat=True).distinct(),
-        *teaching.filter(Exists(unlearned)).order_by("date", "pk").values_list("pk", flat=True),
-    ]
-    for at in range(0, len(ids), BILLS_AT_ONCE):
+    # Compared here, as the database plans a join badly on rows that it has only just been given.
+    published = books.published(business).order_by("date", "pk")
+    bill_ids = dict.fromkeys(published.values_list("pk", flat=True))
+    compared = ("bill", "position", "account", "tax_code")
+    lines = set(BillLine.objects.filter(business=business).values_list(*compared))
+    teaching = bill_ids.keys() - {bill for bill, _, account, _ in lines if account is None}
+    learned = set(Precedent.objects.filter(business=business).values_list(*compared))
+    stale = {line[0] for line in learned ^ {line for line in lines if line[0] in teaching}}
+    ids = [*(stale - bill_ids.keys()), *(pk for pk in bill_ids if pk in stale)]
+    for batch, at in enumerate(range(0, len(ids), BILLS_AT_ONCE), 1):
+        # Each time that it has doubled, or the queries would be planned for empty tables.
+        if len(ids) > BILLS_AT_ONCE and batch.bit_count() == 1:
+            _analyse(Precedent, Phrase, *((Bill, BillLine) if batch == 1 else ()))
         remember(business, ids[at : at + BILLS_AT_ONCE])
-    if len(ids) > BILLS_AT_ONCE:
-        with connection.cursor() as cursor:  # Or the next decisions are planned for empty tables.
-            cursor.execute("ANALYZE autopilot_precedent, autopilot_phrase")
     return len(ids)
 
 
@@ -121,6 +114,8 @@ def study(
         take_turn(business)
         Study.objects.update_or_create(business=business, defaults=kept)
         _keep_trials(business, answers)
+    if len(answers) > BILLS_AT_ONCE:
+        _analyse(Trial)
     return answers
 
 
@@ -155,3 +150,8 @@ def _phrases(business: Business, bills: Iterable[Booked]) -> dict[str, int]:
         copy_rows(Phrase, ["text", "embedding"], new, business_id=business.pk)
         ids = dict(known.all())
     return ids
+
+
+def _analyse(*models: type[Model]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {', '.join(each._meta.db_table for each in models)}")

@@ -40,17 +40,17 @@ def code(
     today: dt.date,
 ) -> tuple[BillContent, Grounds]:
     """The caller holds the bill's lock, and the business's turn."""
-    business, supplier_id = bill.business, content.supplier_id
+    business, family = bill.business, family_of(content.supplier_id)
     chart = Chart.of(business)
     codes = [each for each in chart.tax_codes.values() if not each.archived]
     offers = tax_codes_on_offer(content, codes) if business.reclaims_tax else None
-    given = list(_given(business, content, order_coding))
+    given = list(_given(business, family, content, order_coding))
     entry = entry_of(bill.pk, content, tuple(_entry_lines(content, given, offers)), today)
 
     ranker, version = ranker_of(business)
     doubts = []
     try:
-        proposal = _propose(entry, business, chart, ranker)
+        proposal = _propose(entry, business, family, chart, ranker)
     except NoEmbeddings as error:
         doubts.append(f"The lines were not compared with past bills: {error}")
         proposal = Proposal(entry, [LineProposal(each.given, 0.0) for each in entry.lines])
@@ -67,16 +67,14 @@ def code(
     grounds = weigh(
         proposal,
         calibration=calibration_of(business),
-        standing=Standing(
-            standing.is_paused(supplier_id), standing.unseen_bills(supplier_id, today)
-        ),
+        standing=Standing(standing.is_paused(family), standing.unseen_bills(family, today)),
         spot_checks=Trial.objects.filter(business=business, spot_check=True).count(),
         today=today,
     )
     grounds = replace(
         grounds,
         model_version=version,
-        mode=standing.mode_for(business, supplier_id),
+        mode=standing.mode_for(business, family),
         # Once a spot check, always one, though the share falls while it waits.
         draw=0.0 if bill.decisions.filter(spot_check=True).exists() else grounds.draw,
         lines=tuple(_traced(coded, proposal)),
@@ -88,10 +86,13 @@ def code(
 
 
 def _given(
-    business: Business, content: BillContent, order_coding: Mapping[int, OrderCoding]
+    business: Business,
+    family: list[int],
+    content: BillContent,
+    order_coding: Mapping[int, OrderCoding],
 ) -> Iterator[tuple[Coding | None, CodedBy]]:
     """A person's word comes first, then the owner's rule, then the order."""
-    applying = Q(supplier=None) | Q(supplier__in=family_of(content.supplier_id))
+    applying = Q(supplier=None) | Q(supplier__in=family)
     rules = CodingRule.objects.filter(applying, business=business, account__archived=False)
     rules = rules.prefetch_related("tracking")
     for position, line in enumerate(content.lines, 1):
@@ -124,11 +125,13 @@ def _entry_lines(
         yield plain._replace(tax_codes=offer, given=coding)
 
 
-def _propose(entry: Entry, business: Business, chart: Chart, ranker: Ranker) -> Proposal:
+def _propose(
+    entry: Entry, business: Business, family: list[int], chart: Chart, ranker: Ranker
+) -> Proposal:
     accounts = list(chart.accounts.values())
     (proposal,) = propose(
         [entry],
-        history=StoredHistory(business, {each.pk: each.name for each in accounts}),
+        history=StoredHistory(business, family, {each.pk: each.name for each in accounts}),
         ranker=ranker,
         archived={each.pk for each in accounts if each.archived},
     )

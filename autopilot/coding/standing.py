@@ -1,14 +1,17 @@
-"""Where a business and its suppliers stand with the autopilot: modes, pauses and spot checks."""
+"""Where a business and its suppliers stand with the autopilot: modes, pauses and spot checks.
+
+A `family` is what `family_of` gives for a supplier.
+"""
 
 import datetime as dt
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import Count, F, Q
 
-from autopilot.coding.books import coding_of, family_of
+from autopilot.coding.books import coding_of
 from autopilot.coding.entries import stands
 from autopilot.coding.grounds import UNSEEN_DAYS, Mode, Unseen
 from autopilot.models import Switch, Trial
@@ -53,15 +56,13 @@ def spot_check_errors(
     return ErrorRate(counts["checked"], counts["slips"])
 
 
-def mode_for(business: Business, supplier_id: int | None = None) -> Mode:
+def mode_for(business: Business, family: Sequence[int] = ()) -> Mode:
     """A supplier's own wins, unless the business's is off. Of merged ones, the most careful."""
-    switches = Switch.objects.filter(
-        Q(supplier=None) | Q(supplier__in=family_of(supplier_id)), business=business
-    )
+    switches = Switch.objects.filter(Q(supplier=None) | Q(supplier__in=family), business=business)
     modes = {each.supplier_id: Mode(each.mode) for each in switches}
     general = modes.pop(None, Mode.SHADOW)
-    if supplier_id in modes:
-        modes = {supplier_id: modes[supplier_id]}
+    if family and family[0] in modes:
+        modes = {family[0]: modes[family[0]]}
     own = min(modes.values(), key=list(Mode).index, default=general)
     return Mode.OFF if general == Mode.OFF else own
 
@@ -85,9 +86,9 @@ def set_mode(
         live.announce("autopilot", business.pk)
 
 
-def is_paused(supplier_id: int | None) -> bool:
+def is_paused(family: Sequence[int]) -> bool:
     """From a correction until a person confirms one of the supplier's bills as it was coded."""
-    trials = Trial.objects.filter(supplier__in=family_of(supplier_id))
+    trials = Trial.objects.filter(supplier__in=family)
     last = trials.judged().order_by(F("judged_at").desc(nulls_last=True), "-date", "-bill").first()
     if last and last.wrong:
         return True
@@ -105,9 +106,9 @@ def is_recoded(trial: Trial) -> bool:
     return not stands(trial.codings, [each for each in codings if each])
 
 
-def unseen_bills(supplier_id: int | None, today: dt.date) -> tuple[Unseen, ...]:
+def unseen_bills(family: Sequence[int], today: dt.date) -> tuple[Unseen, ...]:
     days = (
-        Trial.objects.filter(supplier__in=family_of(supplier_id), unseen_on__isnull=False)
+        Trial.objects.filter(supplier__in=family, unseen_on__isnull=False)
         .values_list("unseen_on")
         .annotate(bills=Count("pk"), corrected=Count("pk", filter=Q(wrong=True)))
         .order_by("-unseen_on")

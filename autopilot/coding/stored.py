@@ -8,7 +8,6 @@ from typing import Any
 from django.db import connection
 
 from autopilot.coding import history, ranker
-from autopilot.coding.books import family_of
 from autopilot.coding.calibration import MOST_TRIALS, Calibration, Outcome, as_rows
 from autopilot.coding.embeddings import LENGTH, embed
 from autopilot.coding.history import Neighbour, PastLine
@@ -44,17 +43,23 @@ _loaded = lru_cache(maxsize=64)(Ranker)
 
 
 class StoredHistory:
-    def __init__(self, business: Business, account_names: Mapping[int, str]) -> None:
-        self.business = business
+    """For one bill, whose supplier heads the `family`."""
+
+    def __init__(
+        self, business: Business, family: Sequence[int], account_names: Mapping[int, str]
+    ) -> None:
+        self.business, self.family = business, family
         self.account_name = account_names.__getitem__
 
     def of_supplier(self, supplier_id: int) -> Sequence[PastLine]:
         # One query each, so that each can stop early in its index.
         lines = [
             line
-            for each in family_of(supplier_id)
+            for each in self.family
             for line in self._lines("supplier_id", each, history.SUPPLIER_LINES)
         ]
+        if len(self.family) == 1:
+            return lines
         lines.sort(key=lambda line: (line.day, line.bill_id, line.position), reverse=True)
         return [line._replace(supplier_id=supplier_id) for line in lines[: history.SUPPLIER_LINES]]
 

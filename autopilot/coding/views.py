@@ -77,7 +77,7 @@ def switch(request: MemberRequest, business: Business, pk: int | None = None) ->
         raise Refusal("Choose off, shadow or on.")
     mode = Mode(chosen) if (chosen := form.cleaned_data["mode"]) else None
     standing.set_mode(business=business, supplier=supplier, mode=mode, by=request.member)
-    now = standing.mode_for(business, pk)
+    now = standing.mode_for(business, books.family_of(pk))
     messages.success(request, f"The mode for {supplier or business} is {now}. {MODES[now]}")
     back = request.headers.get("Referer", "")
     if url_has_allowed_host_and_scheme(back, request.get_host()):

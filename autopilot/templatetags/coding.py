@@ -67,7 +67,8 @@ def coding_trace(grounds: Grounds, settings: AutopilotSettings) -> dict[str, Any
 
 @register.inclusion_tag("autopilot/coding/supplier.html", takes_context=True)
 def supplier_autopilot(context: template.Context, supplier: Supplier) -> dict[str, Any]:
-    rules = CodingRule.objects.filter(supplier__in=family_of(supplier.pk))
+    family = family_of(supplier.pk)
+    rules = CodingRule.objects.filter(supplier__in=family)
     return {
         "request": context["request"],
         "supplier": supplier,
@@ -75,7 +76,7 @@ def supplier_autopilot(context: template.Context, supplier: Supplier) -> dict[st
         "modes": list(Mode),
         "own": Switch.objects.filter(supplier=supplier).values_list("mode", flat=True).first(),
         "general": standing.mode_for(supplier.business),
-        "mode": standing.mode_for(supplier.business, supplier.pk),
-        "paused": standing.is_paused(supplier.pk),
+        "mode": standing.mode_for(supplier.business, family),
+        "paused": standing.is_paused(family),
         "rules": rules.select_related("supplier", "account", "tax_code"),
     }

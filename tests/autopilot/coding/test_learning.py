@@ -50,7 +50,7 @@ def test_an_unseen_bill_supports_nothing_until_it_is_corrected(business, owner):
     assert (grounds.trials, grounds.unseen, grounds.paused) == (trials, ((0, 1, 0),), False)
 
     bills.correct(unseen, recoded(unseen.content(), "400"), by=None)
-    assert standing.is_paused(unseen.supplier_id)  # Before any job has run.
+    assert standing.is_paused([unseen.supplier_id])  # Before any job has run.
     run_jobs()
     assert Precedent.objects.get(bill=unseen).origin == "person"
     after = from_acme(business, "16 bolts at 2.00", **on_day(2))
@@ -69,13 +69,13 @@ def test_a_correction_in_the_workbench_pauses_the_supplier_until_a_bill_is_confi
     taught(business, days=20)
     acme, spark = (Supplier.objects.get(name=name).pk for name in (ACME, SPARK))
     renumbered = edited(from_acme(business, "7 bolts at 2.00"), by=owner, number="X-1")
-    assert not standing.is_paused(acme)
+    assert not standing.is_paused([acme])
     approved(coded(renumbered, by=owner, account="400"), owner)
-    assert (standing.is_paused(acme), standing.is_paused(spark)) == (True, False)
+    assert (standing.is_paused([acme]), standing.is_paused([spark])) == (True, False)
     following = from_acme(business, "15 bolts at 2.00", **on_day(1))
     assert "Supplier not paused" in failing(following)
     approved(following, owner)
-    assert not standing.is_paused(acme)
+    assert not standing.is_paused([acme])
 
 
 def test_spot_checks_give_the_live_error_rate(business, owner):
@@ -97,11 +97,11 @@ def test_spot_checks_give_the_live_error_rate(business, owner):
 
 def test_a_suppliers_mode_wins_unless_the_business_is_off(business, owner):
     acme = Supplier.objects.create(business=business, name=ACME, key="acme")
-    assert standing.mode_for(business, acme.pk) == Mode.SHADOW
+    assert standing.mode_for(business, [acme.pk]) == Mode.SHADOW
     standing.set_mode(business=business, supplier=acme, mode=Mode.ON, by=owner)
-    assert (standing.mode_for(business), standing.mode_for(business, acme.pk)) == ("shadow", "on")
+    assert (standing.mode_for(business), standing.mode_for(business, [acme.pk])) == ("shadow", "on")
     standing.set_mode(business=business, mode=Mode.OFF, by=owner)
-    assert standing.mode_for(business, acme.pk) == Mode.OFF
+    assert standing.mode_for(business, [acme.pk]) == Mode.OFF
 
 
 def test_live_and_replayed_decisions_agree_given_the_same_confirmed_history(business, owner):

@@ -58,7 +58,7 @@ def test_the_tags_show_a_bills_precedents_and_a_suppliers_switch(business, owner
     web.post(f"{PAGE}suppliers/{acme.pk}/mode/", {"mode": "off"})
     assert 'value="off" aria-pressed="true"' in rendered("supplier_autopilot s", owner, s=acme)
     web.post(f"{PAGE}suppliers/{acme.pk}/mode/")
-    assert mode_for(business, acme.pk) == "shadow"
+    assert mode_for(business, [acme.pk]) == "shadow"
 
 
 def test_a_rule_needs_a_condition_and_its_own_businesss_records(business, web):
