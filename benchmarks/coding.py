@@ -86,7 +86,7 @@ def decisions(count: int) -> None:
         bill = Bill.objects.create(business=business, supplier=busiest)
         header = BillContent(supplier_id=busiest.pk, date=TODAY, currency="GBP", number="INV-1")
         server = psutil.Process(connection.connection.info.backend_pid)
-        for lines in (1, 1, 5, 50):  # The first round loads the models.
+        for lines in (1, 5, 50):
             times, used = [], time.process_time() + sum(server.cpu_times()[:2])
             for _ in range(ROUNDS):
                 new = (LineContent(description=wording(dice), net=Decimal(4)) for _ in range(lines))

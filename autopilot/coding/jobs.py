@@ -40,8 +40,8 @@ def learn_from_import(kind: str) -> None:
     with _waiting_for_embeddings():
         learning.catch_up(business)
     with transaction.atomic():
-        if learning.claim_study(business) and runs.begin(business, by=None):
-            run_backtest.enqueue(business)
+        if learning.claim_study(business):
+            (run_backtest if runs.begin(business, by=None) else study_history).enqueue(business)
 
 
 @job(Queue.DECIDE)

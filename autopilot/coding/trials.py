@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from autopilot.coding.books import WENT_UNSEEN
 from autopilot.coding.standing import is_recoded
-from autopilot.models import Trial, Verdict
+from autopilot.models import Precedent, Trial, Verdict
 from invoices.models import Bill
 from tenants import live
 from tenants.businesses import take_turn
@@ -16,7 +16,7 @@ def judge(bill_id: int) -> None:
     """It goes by the bill as it now stands, so it can be repeated."""
     take_turn(Bill.objects.get(pk=bill_id).business)
     bill = Bill.objects.lock(bill_id)
-    trial = Trial.objects.filter(bill=bill).first()
+    trial = Trial.objects.filter(bill=bill).first() or _of_recoded_import(bill)
     if trial is None or bill.state not in (Bill.State.PUBLISHED, Bill.State.REJECTED):
         return
     trial.bill, unseen = bill, Bill.objects.filter(WENT_UNSEEN, pk=bill_id).exists()
@@ -33,6 +33,14 @@ def judge(bill_id: int) -> None:
     trial.revision = bill.revision
     trial.save()
     live.announce("autopilot", bill.business_id)
+
+
+def _of_recoded_import(bill: Bill) -> Trial | None:
+    """Nothing was proposed for it, but changing how it was booked is still a correction."""
+    learned = Precedent.objects.filter(bill=bill).order_by("position")
+    codings = [(each.account_id, each.tax_code_id, each.tracking_ids) for each in learned]
+    trial = Trial(business=bill.business, bill=bill, stored_codings=codings)
+    return trial if codings and is_recoded(trial) else None
 
 
 def _is_wrong(trial: Trial, unseen: bool) -> bool | None:

@@ -78,6 +78,16 @@ def test_a_correction_in_the_workbench_pauses_the_supplier_until_a_bill_is_confi
     assert not standing.is_paused([acme])
 
 
+def test_recoding_a_booked_bill_in_the_ledger_pauses_its_supplier(business):
+    taught(business, days=20)
+    booked = Bill.objects.filter(supplier__name=ACME).earliest("date")
+    Trial.objects.filter(bill=booked).delete()  # As for one that came since the last study.
+    bills.correct(booked, recoded(booked.content(), "400"), by=None)
+    run_jobs()
+    assert standing.is_paused([booked.supplier_id])
+    assert Precedent.objects.get(bill=booked).account.code == "400"
+
+
 def test_spot_checks_give_the_live_error_rate(business, owner):
     taught(business)
     switched_on(business, owner, spot_checks=1.0)
