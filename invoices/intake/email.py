@@ -7,6 +7,7 @@ from email import message_from_bytes
 from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
+from email.parser import BytesHeaderParser
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -42,7 +43,11 @@ def deliver(raw: bytes, *, recipient: str = "", size: int | None = None) -> None
 
     Of an email that is too large, `raw` may be the headers alone, with its whole `size`.
     """
-    message = message_from_bytes(raw)
+    try:
+        message = message_from_bytes(raw)
+    except RecursionError:
+        # Its parts nest too deeply. Raising would hold up all the mail behind it.
+        message = BytesHeaderParser().parsebytes(raw)
     named = [str(value) for header in RECIPIENT_HEADERS for value in message.get_all(header, [])]
     keys = KEY.findall(" ".join([recipient, *named]).lower())
     with scopes_disabled():
@@ -101,6 +106,6 @@ def _header(message: Message, name: str) -> str:
     """As plain text that the database takes, however it was mangled."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
     text = raw.encode(errors="surrogateescape").decode(errors="replace")
-    with suppress(MessageError, LookupError, UnicodeError):
-        text = str(make_header(decode_header(text)))
+    with suppress(MessageError, LookupError, ValueError):
+        text = str(make_header(decode_header(text))).encode(errors="replace").decode()
     return " ".join(text.replace("\0", "").split())[:500]

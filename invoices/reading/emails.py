@@ -17,6 +17,7 @@ Documents = list[tuple[str, bytes | Unreadable]]
 
 # Signatures, visiting cards and invitations.
 TRIMMINGS = re.compile(r"(?i)(pkcs7-signature|pgp-signature|vcard|calendar|\.(p7s|asc|vcf|ics))$")
+AMOUNT = re.compile(r"\d[.,]\d\d(?![\w%]|[.,]\d)")
 OUTLOOK_CONTENT_ID = 0x3712
 
 
@@ -25,6 +26,9 @@ class _Attachment(NamedTuple):
     data: bytes
     declared_type: str
     content_id: str
+
+    def is_picture_in(self, body: str) -> bool:
+        return bool(self.content_id) and f"cid:{self.content_id}" in body
 
 
 def eml_documents(data: bytes) -> Documents:
@@ -75,17 +79,23 @@ def msg_documents(data: bytes) -> Documents:
 def _documents(
     attachments: Iterable[_Attachment], subject: str, rich: list[str], plain: list[str]
 ) -> Documents:
-    """The attachments or, where there are none, the message, which may itself be a receipt."""
+    """The attachments, and the message where it may itself be the receipt."""
     body = "".join(rich)
-    documents: Documents = [
-        (each.name, each.data) for each in attachments if not _is_trimming(each, body)
-    ]
+    kept = [each for each in attachments if not _is_trimming(each, body)]
+    documents: Documents = [(each.name, each.data) for each in kept]
     if not body.strip() and (text := "\n".join(plain).strip()):
         body = f"<pre>{html.escape(text)}</pre>"
-    if documents or not body.strip():
+    # A receipt may show a map or a product, which is too large to pass for a logo.
+    is_illustrated = all(each.is_picture_in(body) for each in kept) and _shows_an_amount(body)
+    if not body.strip() or (documents and not is_illustrated):
         return documents
     # The mark overrules any character set that the body names for itself.
-    return [(f"{subject.strip() or 'Message'}.html", f"<!doctype html>{body}".encode("utf-8-sig"))]
+    message = f"<!doctype html>{body}".encode("utf-8-sig", "replace")
+    return [*documents, (f"{subject.strip() or 'Message'}.html", message)]
+
+
+def _shows_an_amount(body: str) -> bool:
+    return bool(AMOUNT.search(re.sub(r"<[^<>]*>", " ", body)))
 
 
 def _is_trimming(attachment: _Attachment, body: str) -> bool:
@@ -96,9 +106,8 @@ def _is_trimming(attachment: _Attachment, body: str) -> bool:
     except (OSError, ValueError, Image.DecompressionBombError):
         return False
     # Phones put photos in the body too, so it is size and shape that give a logo away.
-    is_in_body = attachment.content_id and f"cid:{attachment.content_id}" in body
     is_banner = width > 2.5 * height and height < 600
-    return is_banner or max(width, height) <= (520 if is_in_body else 320)
+    return is_banner or max(width, height) <= (520 if attachment.is_picture_in(body) else 320)
 
 
 def _is_body(part: EmailMessage) -> bool:

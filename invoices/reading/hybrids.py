@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from invoices.reading.fields.doubts import CONFIDENT
+from invoices.reading.fields.terms import squash
 from invoices.reading.grounding import Print
 from invoices.reading.sheets import Sheets
 from invoices.reading.values import Kind, Page, Reading, Source, Unreadable
@@ -12,14 +14,19 @@ OFTEN_PRINTED = ("due_date", "po_number", "net", "tax", "iban", "bank_account")
 
 
 def embedded_bill(sheets: Sheets) -> Reading | None:
+    other = None
     for attachment in sheets.attachments():
         from invoices.reading.einvoices import read_einvoice
 
         try:
-            return read_einvoice(attachment)
+            bill = read_einvoice(attachment)
         except Unreadable:
             continue  # The page can still be read.
-    return None
+        # An invoice may carry the order or the delivery note that it is for.
+        if not bill.other_kind:
+            return bill
+        other = other or bill
+    return other
 
 
 def beside_its_page(bill: Reading, printed: Reading, pages: Sequence[Page]) -> Reading:
@@ -51,9 +58,21 @@ def beside_its_page(bill: Reading, printed: Reading, pages: Sequence[Page]) -> R
 
 def _contradicted(bill: Reading, printed: Reading) -> Iterator[str]:
     """A value may stand somewhere on the page and still not be what the page says."""
-    if printed.sure and printed.total != bill.total:
+
+    def is_plain(name: str) -> bool:
+        seen = printed.evidence.get(name)
+        return bool(seen and seen.box and seen.confidence >= CONFIDENT)
+
+    if is_plain("number") and squash(printed.number or "") != squash(bill.number or ""):
+        yield "number"
+    if is_plain("date") and bill.date not in (printed.date, printed.other_date):
+        yield "date"
+    if is_plain("total") and printed.total != bill.total:
         yield "total"
-    if printed.sure and (printed.kind == Kind.CREDIT_NOTE) != (bill.kind == Kind.CREDIT_NOTE):
+    elif is_plain("tax") and printed.tax != bill.tax:
+        yield "tax"
+    is_credit_disputed = (printed.kind == Kind.CREDIT_NOTE) != (bill.kind == Kind.CREDIT_NOTE)
+    if is_credit_disputed or (printed.other_kind and not bill.other_kind):
         yield "kind"
     seen = printed.evidence.get("currency")
     if seen and seen.box and "$" not in seen.printed and printed.currency != bill.currency:

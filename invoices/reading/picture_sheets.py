@@ -11,10 +11,12 @@ from PIL import ExifTags, Image, ImageOps
 
 from invoices.reading import limits
 from invoices.reading.isolation import begin_step
+from invoices.reading.ocr.networks import release_networks
 from invoices.reading.values import Page, Unreadable
 
 TOO_MANY_PIXELS = "The picture is over the limit of 100 megapixels. Send a smaller one."
-BAND_ROWS = 256
+HUGE_PIXELS = 25_000_000
+BAND_ROWS = 32
 ORIENTATION = ExifTags.Base.Orientation
 
 pi_heif.register_heif_opener()
@@ -47,6 +49,9 @@ class PictureSheets:
             scale = min(math.sqrt(pixels / (file.width * file.height)), 1)
             # A JPEG can be decoded straight at a fraction of its size.
             file.draft(mode, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
+            if file.width * file.height > HUGE_PIXELS:
+                # Decoded, it is as large as OCR's networks, and a worker has no room for both.
+                release_networks()
             image = _on_white(file, mode, max(int(math.sqrt(file.width * file.height / pixels)), 1))
             image.getexif()[ORIENTATION] = file.getexif().get(ORIENTATION, 1)
             across, down = map(float, file.info.get("dpi", (1, 1)))

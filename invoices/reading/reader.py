@@ -17,7 +17,7 @@ from invoices.reading.pages import cheapest_page, scanned_page
 from invoices.reading.proposals import with_proposal
 from invoices.reading.sheets import Sheets, open_sheets
 from invoices.reading.soundness import gaps
-from invoices.reading.values import Contents, Page, Reading, Recipient, Source, Unreadable
+from invoices.reading.values import Contents, Kind, Page, Reading, Recipient, Source, Unreadable
 
 # The page numbers of each bill in a file, as a reviewer has set them.
 Split = Sequence[Sequence[int]]
@@ -48,8 +48,6 @@ def read(
     else:
         with open_sheets(data, form) as sheets:
             bills, pages = _Reader(sheets, recipient, lessons, split, quick).read()
-    for bill in bills:
-        limits.check_lines(len(bill.lines))
     if quick:
         bills = tuple(replace(bill, sure=False) for bill in bills)
     return Contents(form, bills, tuple(pages.values()))
@@ -94,15 +92,22 @@ class _Reader:
         return pages, concealed
 
     def find(self, pages: Pages) -> Bills:
-        if not self.split:
-            return find_bills(list(pages.values()), self.recipient, self.lessons)
-        groups = ([pages[number] for number in group] for group in self.split)
-        return tuple(read_as_one_bill(group, self.recipient, self.lessons) for group in groups)
+        if self.split:
+            groups = ([pages[number] for number in group] for group in self.split)
+            bills = tuple(read_as_one_bill(group, self.recipient, self.lessons) for group in groups)
+        else:
+            bills = find_bills(list(pages.values()), self.recipient, self.lessons)
+        limits.check_lines(max(len(bill.lines) for bill in bills))
+        return bills
 
     def with_einvoice(self, embedded: Reading, pages: Pages) -> Bills:
-        """The XML stands for the whole file, unless other bills are plainly bound in with it."""
+        """The XML stands for the whole file, unless other bills are bound in with it."""
         bills = self.find(pages)
-        has_others = any(bill.sure and bill.number != embedded.number for bill in bills)
+        has_others = any(
+            bill.kind == Kind.RECEIPT if bill.number is None else bill.number != embedded.number
+            for bill in bills
+            if bill.total and not bill.other_kind
+        )
         if len(bills) > 1 and not has_others and not self.split:
             bills = (read_as_one_bill(list(pages.values()), self.recipient, self.lessons),)
         printed = max(bills, key=lambda bill: bill.number == embedded.number)

@@ -17,6 +17,7 @@ from invoices.reading.sheets import Sheets
 from invoices.reading.values import Box, Evidence, Page, Reading, Source, Word
 
 KEY_FIELDS = {
+    "kind": "title",
     "supplier": "supplier",
     "number": "number",
     "date": "date",
@@ -107,7 +108,9 @@ def _rows_within(box: Box, page: Page) -> Iterator[list[Word]]:
 
 def _agree(name: str, found: Evidence, first: str, second: str, source: Source) -> bool:
     first, second, value = (_essence(text, name, source) for text in (first, second, found.printed))
-    if name == "supplier" and source == Source.TEXT:
+    if name == "kind" and source != Source.TEXT:
+        return True  # OCR read what is shown, and a slip does not turn one title into another.
+    if name in ("supplier", "kind") and source == Source.TEXT:
         return bool(first) and SequenceMatcher(None, first, second).ratio() >= 0.92
     # A label that is joined to the value may be misread without harm.
     return bool(first and first == second) or bool(

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from decimal import Decimal
 from functools import cache
@@ -27,6 +28,8 @@ from invoices.reading.values import (
 
 AMOUNT = re.compile(r"[+-]?(\d{1,14}(\.\d{0,20})?|\.\d{1,20})", re.ASCII)
 REQUIRED = ("supplier", "number", "date", "currency", "total")
+# Rounding, of a rate's tax or of the amount due, stays under one unit of the currency.
+ROUNDING = 1
 
 
 def read_einvoice(data: bytes) -> Reading:
@@ -41,8 +44,9 @@ def read_einvoice(data: bytes) -> Reading:
             date=terms.date("date"),
         )
     syntax = syntaxes.SYNTAXES[root.tag]
-    bill = _bill(Terms(root, syntax, Terms(root, syntax).text("currency") or ""))
-    doubts = _doubts(bill)
+    terms = Terms(root, syntax, Terms(root, syntax).text("currency") or "")
+    bill = _bill(terms)
+    doubts = (*_doubts(bill), *_about_its_tax(bill), *_about_its_standing(terms, bill))
     if bill.kind != Kind.OTHER and bill.total is not None and bill.total < 0:
         bill = _as_credit_note(bill)
     known = [each.name for each in fields(bill) if getattr(bill, each.name)]
@@ -195,6 +199,31 @@ def _doubts(bill: Reading) -> tuple[str, ...]:
     if bill.iban and not iban.is_valid(bill.iban, check_country=False):
         doubts.append("The IBAN's check digits are wrong.")
     return tuple(doubts)
+
+
+def _about_its_tax(bill: Reading) -> Iterator[str]:
+    if bill.tax_bands and sum(band.tax for band in bill.tax_bands) != bill.tax:
+        yield "The e-invoice's tax at each rate does not add up to its tax."
+    for band in bill.tax_bands:
+        if band.rate and band.net and abs(band.net * band.rate / 100 - band.tax) >= ROUNDING:
+            yield f"The e-invoice's tax of {band.tax} is not {band.rate}% of {band.net}."
+
+
+def _about_its_standing(terms: Terms, bill: Reading) -> Iterator[str]:
+    """What it says of itself that makes it other than a plain debt of its total."""
+    code, payable = terms.text("type"), terms.amount("payable")
+    if terms.element.tag.startswith("SelfBilled") or code in syntaxes.SELF_BILLED_TYPES:
+        yield "The e-invoice is self-billed, so it may be a sale."
+    elif code == syntaxes.CORRECTED_TYPE:
+        yield "The e-invoice corrects an earlier one, which may have been booked."
+    elif code and code not in syntaxes.PLAIN_TYPES | syntaxes.CREDIT_TYPES and not bill.other_kind:
+        yield f"The e-invoice's type, {code[:10]}, is not that of a plain invoice or credit note."
+    if terms.text("is_test") in ("true", "1"):
+        yield "The e-invoice is marked as a test."
+    if bill.total is not None and payable is not None:
+        unpaid = bill.total - (bill.paid or 0)
+        if abs(unpaid - payable) >= ROUNDING:
+            yield f"The e-invoice asks for {payable}, but {unpaid} of its total is unpaid."
 
 
 def _as_credit_note(bill: Reading) -> Reading:

@@ -13,6 +13,7 @@ _ACCOUNT = "PaymentMeans/PayeeFinancialAccount"
 
 UBL: Syntax = {
     "type": ("InvoiceTypeCode", "CreditNoteTypeCode"),
+    "is_test": (),
     "number": ("ID",),
     "date": ("IssueDate",),
     "due_date": ("DueDate", "PaymentMeans/PaymentDueDate", "PaymentTerms/PaymentDueDate"),
@@ -67,6 +68,7 @@ _LINE_TOTAL = "SpecifiedLineTradeSettlement/*/LineTotalAmount"
 
 CII: Syntax = {
     "type": ("ExchangedDocument/TypeCode",),
+    "is_test": ("*/TestIndicator/Indicator",),
     "number": ("ExchangedDocument/ID",),
     "date": ("ExchangedDocument/IssueDateTime/*",),
     "due_date": (f"{_SETTLEMENT}/SpecifiedTradePaymentTerms/DueDateDateTime/*",),
@@ -156,7 +158,16 @@ ZUGFERD_1_NAMES = {
 
 # From UNTDID 1001.
 CREDIT_TYPES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "532"}
-OTHER_TYPES = {"220": "order", "230": "order", "231": "order", "310": "quote", "325": "pro forma"}
+PLAIN_TYPES = {
+    "80", "82", "84", "326", "331", "380", "382", "383", "386", "387", "388", "393", "394", "395",
+    "575", "623", "780", "875", "876", "877",
+}  # fmt: skip
+SELF_BILLED_TYPES = {"261", "389", "471", "473", "500", "501", "502", "527"}
+CORRECTED_TYPE = "384"
+OTHER_TYPES = {
+    "220": "order", "230": "order", "231": "order", "270": "delivery note", "351": "delivery note",
+    "310": "quote", "325": "pro forma", "481": "remittance advice", "493": "statement",
+}  # fmt: skip
 
 # The commonest units of UN/ECE Recommendation 20, as people write them.
 UNITS = {

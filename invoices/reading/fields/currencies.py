@@ -107,3 +107,9 @@ def currency_of(
         return Currency(home, evidence[sign], is_clear)
     guess = theirs if theirs in family and not home else family[0]
     return Currency(guess, replace(evidence[sign], confidence=0.7), is_settled=False)
+
+
+def could_be_in(code: str, pages: Sequence[ScoredPage]) -> bool:
+    """False when the pages have marks, and none of them can stand for this currency."""
+    signs, _ = _votes(pages, ())
+    return not signs or any(code in _SHARED.get(sign, (sign,)) for sign in signs)

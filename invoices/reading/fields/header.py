@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from invoices.reading.fields.bank import Printed, find_account, find_ibans
 from invoices.reading.fields.candidates import Candidate, Role
-from invoices.reading.fields.currencies import currency_of
+from invoices.reading.fields.currencies import could_be_in, currency_of
 from invoices.reading.fields.day_order import day_first
 from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.lessons import Lesson
@@ -57,7 +57,11 @@ def read_header(
 
     currency = currency_of(pages, totals, header.texts.get("supplier_country"), recipient)
     if "currency" in constants and not (currency.is_named and currency.is_settled):
-        header.take("currency", constants["currency"].value, as_taught)
+        header.take("currency", code := constants["currency"].value, as_taught)
+        if not could_be_in(code, pages):
+            header.doubts.append(
+                f"This supplier has billed in {code}, but the page does not say so."
+            )
     elif currency.code:
         header.take("currency", currency.code, currency.evidence)
         if not currency.is_settled:

@@ -106,7 +106,9 @@ def kind_of(pages: Sequence[ScoredPage], number_label: str) -> Verdict:
     )
     if is_till_roll(pages[0]) and (not title or title.term not in {"pro_forma", "quote"}):
         is_credit = title and title.kind is Kind.CREDIT_NOTE
-        return Verdict(Kind.CREDIT_NOTE if is_credit else Kind.RECEIPT, "", title)
+        # A till heads a sale with its order, but a van's printer also gives delivery notes.
+        is_clear = not title or title.kind is not Kind.OTHER or title.term == "order"
+        return Verdict(Kind.CREDIT_NOTE if is_credit else Kind.RECEIPT, "", title, is_clear)
     term = title.term if title else _title_term(number_label)
     if term in OTHER_KINDS and (title or term != "order"):
         return Verdict(Kind.OTHER, OTHER_KINDS[term], title)

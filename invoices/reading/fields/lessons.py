@@ -11,10 +11,11 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from invoices.reading.fields.candidates import Candidate, Role
+from invoices.reading.fields.doubts import CONFIDENT
 from invoices.reading.fields.names import find_parties, name_key, tidy_name
 from invoices.reading.fields.scores import Pick, ScoredPage, best, choices, picks, score_pages
 from invoices.reading.fields.terms import squash
-from invoices.reading.values import Page, Reading
+from invoices.reading.values import Page, Reading, Source
 
 ROLES = {
     "supplier": Role.SUPPLIER,
@@ -44,7 +45,6 @@ class Lesson:
     marks: Sequence[str]
     # For a field that is the same on each document, its value.
     value: str = ""
-
     # For any other, the words beside and over the value, and where it stood.
     label: str = ""
     above: str = ""
@@ -62,9 +62,12 @@ def _alike(first: str, second: str) -> bool:
     return first == second or SequenceMatcher(None, first, second).ratio() >= 0.85
 
 
-def _read_as(pages: Sequence[ScoredPage]) -> str:
+def _read_as(pages: Sequence[ScoredPage]) -> tuple[str, bool]:
+    """The supplier's name as read untaught, and whether it is plain."""
     supplier, _ = find_parties(pages, None)
-    return name_key(supplier.value) if supplier else ""
+    if not supplier:
+        return "", False
+    return name_key(supplier.value), supplier.evidence.confidence >= CONFIDENT
 
 
 def _marks(pages: Sequence[ScoredPage]) -> tuple[str, ...]:
@@ -83,18 +86,22 @@ def lessons_for(pages: Sequence[ScoredPage], lessons: Sequence[Lesson]) -> list[
     """Those of a business's lessons that were learned from this supplier."""
     if not lessons:
         return []
-    read_as = _read_as(pages)
+    read_as, is_plain = _read_as(pages)
+    is_typed = pages[0].layout.page.source is Source.TEXT
     text = squash(
         " ".join(cell.text for page in (pages[0], pages[-1]) for cell in page.layout.cells)
     )
 
     def applies(lesson: Lesson) -> bool:
         share = sum(mark in text for mark in lesson.marks) / max(len(lesson.marks), 1)
-        if lesson.field == "supplier":
-            return share > 0.6 and (
-                _alike(lesson.read_as, read_as) or share > 0.99 < len(lesson.marks) - 1
-            )
-        return share >= 0.3 and _alike(lesson.read_as, read_as)
+        # Sister companies and neighbours share an address, and may differ by a word of their name.
+        is_named = (
+            lesson.read_as == read_as if is_plain and is_typed else _alike(lesson.read_as, read_as)
+        )
+        if lesson.field != "supplier":
+            return is_named and share >= 0.3
+        has_whole_letterhead = share == 1 and len(lesson.marks) > 1
+        return share > 0.6 if is_named else has_whole_letterhead and not is_plain
 
     return [lesson for lesson in lessons if applies(lesson)]
 
@@ -171,7 +178,7 @@ def learn(
     scored = score_pages([page for page in pages if page.number in reading.pages])
     if not scored or not (field in ROLES or field in CONSTANTS):
         return None
-    lesson, as_read = Lesson(field, _read_as(scored), _marks(scored)), getattr(reading, field)
+    lesson, as_read = Lesson(field, _read_as(scored)[0], _marks(scored)), getattr(reading, field)
     if not lesson.marks:
         return None
     if field in CONSTANTS:

@@ -56,6 +56,11 @@ def letters(strip: Grey) -> list[Letter]:
     ]
 
 
+def release_networks() -> None:
+    """Gives back their memory. They are loaded again when next needed."""
+    _session.cache_clear()
+
+
 def _run(name: str, pictures: Grey) -> NDArray[np.float32]:
     scaled = pictures.astype(np.float32)[:, None] / 127.5 - 1
     output: NDArray[np.float32] = _session(name).run(None, {"x": scaled.repeat(3, axis=1)})[0]

@@ -131,6 +131,19 @@ def test_mangled_headers_do_not_stop_a_delivery(mailbox, business):
     assert "é" in Document.objects.get().name
 
 
+NESTED = "".join(f"Content-Type: multipart/mixed; boundary={n}\n\n--{n}\n" for n in range(1100))
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["Subject: =?utf-7?q?+2AA-?=\n\nHello", "Subject: =?a\0b?q?a?=\n\nHello", NESTED],
+    ids=["half a letter", "a null character set", "endless parts"],
+)
+def test_an_email_that_defeats_the_parser_is_still_listed(mailbox, business, rest):
+    deliver(f"From: a@example.com\nTo: {address_of(business, mailbox)}\n{rest}".encode())
+    assert Document.objects.get().emailed_by == "a@example.com"
+
+
 def test_a_client_sees_their_address_but_not_the_mailbox(mailbox, business):
     client = signed_in(a_member(Role.CLIENT, business))
     assert address_of(business, mailbox) in client.get("/b/cafe/").text

@@ -91,7 +91,9 @@ def an_email(files=None, *, html=None, to="bills@example.com", subject="Your inv
     return message
 
 
-def an_einvoice(*, kind="380", total="180.00", sign="", supplier="Harbour Tools Ltd", extra=""):
+def an_einvoice(
+    *, kind="380", total="180.00", sign="", supplier="Harbour Tools Ltd", extra="", paid=0, due=None
+):
     lines = "".join(
         f"""<InvoiceLine><InvoicedQuantity unitCode="C62">{sign}{quantity}</InvoicedQuantity>
         <LineExtensionAmount>{sign}{net}</LineExtensionAmount><Item><Name>{name}</Name></Item>
@@ -107,7 +109,8 @@ def an_einvoice(*, kind="380", total="180.00", sign="", supplier="Harbour Tools 
     <TaxTotal><TaxAmount currencyID="EUR">35.00</TaxAmount></TaxTotal>
     <TaxTotal><TaxAmount currencyID="GBP">{sign}30.00</TaxAmount></TaxTotal>
     <LegalMonetaryTotal><TaxExclusiveAmount>{sign}150.00</TaxExclusiveAmount>
-    <TaxInclusiveAmount>{sign}{total}</TaxInclusiveAmount><PayableAmount>1.00</PayableAmount>
+    <TaxInclusiveAmount>{sign}{total}</TaxInclusiveAmount><PrepaidAmount>{sign}{paid}</PrepaidAmount>
+    <PayableAmount>{sign}{due or total}</PayableAmount>
     </LegalMonetaryTotal>{lines}</Invoice>""".encode()
 
 

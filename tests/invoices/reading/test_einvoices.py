@@ -52,6 +52,39 @@ def test_an_einvoice_that_does_not_add_up_is_not_sure():
     assert not the_bill(an_einvoice(total="181.00")).sure
 
 
+def taxed(tax, *, rate):
+    band = f"""<TaxSubtotal><TaxableAmount>150.00</TaxableAmount><TaxAmount>{tax}</TaxAmount>
+    <TaxCategory><Percent>{rate}</Percent></TaxCategory></TaxSubtotal>"""
+    return an_einvoice().replace(b"30.00</TaxAmount>", b"30.00</TaxAmount>" + band.encode())
+
+
+A_TEST = b"""<CrossIndustryInvoice><ExchangedDocument><ID>1</ID></ExchangedDocument>
+<ExchangedDocumentContext><TestIndicator><Indicator>true</Indicator></TestIndicator>
+</ExchangedDocumentContext></CrossIndustryInvoice>"""
+DOUBTFUL = {
+    "asks for 680.00": an_einvoice(due="680.00"),
+    "asks for 1.00": an_einvoice(due="1.00"),
+    "at each rate does not add up": taxed("7.50", rate=5),
+    "is not 5% of 150.00": taxed("30.00", rate=5),
+    "self-billed": an_einvoice(kind="389"),
+    "corrects an earlier one": an_einvoice(kind="384"),
+    "type, 130,": an_einvoice(kind="130"),
+    "marked as a test": A_TEST,
+}
+
+
+@pytest.mark.parametrize("doubt", DOUBTFUL)
+def test_an_einvoice_that_is_not_a_plain_debt_of_its_total_is_not_sure(doubt):
+    bill = the_bill(DOUBTFUL[doubt])
+    assert not bill.sure
+    assert doubt in bill.doubts[-1]
+
+
+def test_a_deposit_and_cash_rounding_leave_an_einvoices_total_alone_and_sure():
+    files = an_einvoice(paid="79.60", due="100.00"), taxed("30.00", rate=20)
+    assert [(bill.total, bill.sure) for bill in map(the_bill, files)] == [(180, True)] * 2
+
+
 @pytest.mark.parametrize("total", ["NaN", "1e9", "180,00"])
 def test_an_amount_that_is_not_a_plain_decimal_is_named(total):
     with pytest.raises(Unreadable, match=f"“{total}” as an amount"):

@@ -15,6 +15,7 @@ from tests.invoices.reading.papers import (
     KEY_VALUES,
     RECIPIENT,
     SIZE,
+    TABLE,
     TOTAL_AT,
     a_pdf,
     a_picture,
@@ -34,9 +35,9 @@ def in_white(text):
     return step
 
 
-def a_hybrid(xml, pdf=None):
+def a_hybrid(xml, pdf=None, name="factur-x.xml"):
     document = pypdfium2.PdfDocument(pdf or a_pdf())
-    document.new_attachment("factur-x.xml").set_data(xml)
+    document.new_attachment(name).set_data(xml)
     document.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -109,6 +110,13 @@ OTHER_ACCOUNT = """<PaymentMeans><PayeeFinancialAccount><ID>DE893704004405320130
         (an_einvoice().replace(b"2026-03-17", b"2026-04-17"), "date"),
         (an_einvoice(supplier="Harbour Holdings"), "supplier"),
         (an_einvoice(total="150.00").replace(b">30.00", b">0.00"), "total"),
+        (
+            an_einvoice()
+            .replace(b">30.00", b">0.00")
+            .replace(b"150.00", b"180.00")
+            .replace(b"100.00", b"130.00"),
+            "tax",
+        ),
         (an_einvoice().replace(b"GBP", b"CHF"), "currency"),
         (an_einvoice(kind="381"), "kind"),
         (an_einvoice(extra=OTHER_ACCOUNT), "iban"),
@@ -134,3 +142,45 @@ def test_an_einvoice_does_not_swallow_another_bill_that_is_bound_in_with_it():
 
 def test_a_pdf_with_a_damaged_attachment_is_read_from_its_page():
     assert key_values(the_bill(a_hybrid(b"<Invoice><ID>"))) == KEY_VALUES
+
+
+def headed(old, new):
+    return partial(draw, header=[new if text == old else text for text in HEADER])
+
+
+def with_note(text):
+    return lambda canvas: canvas.drawString(40, 30, text)
+
+
+@pytest.mark.parametrize(
+    ("what", "steps"),
+    [
+        ("number", [headed(HEADER[3], "Invoice number: HT-2099"), with_note("Replaces HT-2041")]),
+        ("date", [headed(HEADER[4], "Invoice date: 2 March 2026"), with_note("Due 17 March 2026")]),
+        ("kind", [headed("Invoice", "Payment reminder")]),
+        ("kind", [headed("Invoice", "Pro forma invoice")]),
+    ],
+)
+def test_xml_is_not_borne_out_by_a_page_that_only_mentions_its_values(what, steps):
+    bill = the_bill(a_hybrid(an_einvoice(), a_pdf(*steps)))
+    assert not bill.sure
+    assert f"gives the {what} as" in bill.doubts[0]
+
+
+def test_an_einvoice_does_not_swallow_a_doubtful_bill_either():
+    other = partial(headed(HEADER[3], "Invoice number: HT-2040"), table=[TABLE[0], *TABLE[2:]])
+    data = a_hybrid(an_einvoice(), a_pdf(draw, lambda canvas: canvas.showPage(), other))
+    bills = read(data, RECIPIENT, quick=True).readings
+    assert [bill.number for bill in bills] == ["HT-2041", "HT-2040"]
+
+
+def test_an_order_attached_before_the_einvoice_does_not_stand_for_it():
+    with_order = a_hybrid(an_einvoice(kind="220"), name="annex.xml")
+    assert the_bill(a_hybrid(an_einvoice(), with_order), quick=True).kind == "invoice"
+
+
+def test_a_title_that_differs_from_the_one_shown_is_not_sure():
+    shown = ImageReader(a_picture(a_pdf(headed("Invoice", "Quotation"))))
+    bill = the_bill(a_pdf(draw, lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
+    assert not bill.sure
+    assert bill.doubts[0].startswith("The title was read as “Invoice”")

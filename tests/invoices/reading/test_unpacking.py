@@ -96,6 +96,16 @@ def test_an_email_with_no_attachment_is_itself_the_document(unpacked):
     assert bill.evidence["currency"].printed.startswith("£")
 
 
+def test_an_emailed_receipt_is_not_lost_behind_a_picture_that_it_shows(unpacked):
+    html = papers.a_web_page().replace("<body>", '<body><img src="cid:map">')
+    route = saved(Image.new("RGB", (900, 600), "green"), "PNG")
+    assert list(unpacked(an_email({"map": route}, html=html).as_bytes())) == [
+        "map",
+        "Your invoice.html",
+    ]
+    assert list(unpacked(an_email({"a.pdf": a_pdf()}, html=html).as_bytes())) == ["a.pdf"]
+
+
 def test_an_outlook_message_gives_its_attachment_without_its_logo(unpacked):
     ((name, data),) = unpacked((papers.FILES / "invoice.msg").read_bytes()).items()
     assert (name, papers.the_bill(data, quick=True).number) == ("invoice.pdf", "HT-2041")

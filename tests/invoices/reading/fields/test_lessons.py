@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from invoices.reading.fields import Lesson, learn
-from tests.invoices.reading.fields.typing_up import NOWHERE, SUMS, US, an_invoice, read
+from tests.invoices.reading.fields.typing_up import NOWHERE, SUMS, UK, US, an_invoice, read
 
 
 def corrected(page, field, value):
@@ -42,7 +42,9 @@ def test_a_correction_reads_that_suppliers_next_document_right(field, first, sec
 
 
 @pytest.mark.parametrize(("field", "value"), [("number", "D-7714"), ("supplier", "KT plc")])
-@pytest.mark.parametrize("head", [US, "Juniper Paper Ltd\n14 Quarry Road\nLeeds LS4 2QA"])
+@pytest.mark.parametrize(
+    "head", [US, UK.replace("Kestrel Tools", "Juniper Paper"), UK.replace("Tools", "Tools NI")]
+)
 def test_a_lesson_leaves_other_suppliers_alone(field, value, head):
     other = monthly(21, head=head)
     assert read(other, lessons=corrected(monthly(14), field, value)) == read(other)
@@ -68,6 +70,16 @@ def test_a_taught_currency_settles_a_dollar_sign_but_never_overrules_a_printed_c
     assert read(page, lessons=lessons).currency == "NZD"
     named = an_invoice(head=NOWHERE, facts=f"{facts}\nCurrency: USD")
     assert read(named, lessons=lessons).currency == "USD"
+
+
+def test_a_taught_currency_is_not_sure_beside_a_sign_that_cannot_mean_it():
+    def billed(total):
+        facts = "Invoice number: 4411\nInvoice date: 14 March 2025"
+        return an_invoice(head=NOWHERE, facts=facts, sums=SUMS.replace(" 120.00", total))
+
+    lessons = corrected(billed(" 120.00"), "currency", "GBP")
+    assert read(billed(" 120.00"), lessons=lessons).sure
+    assert not read(billed("$120.00"), lessons=lessons).sure
 
 
 def test_a_taught_iban_never_hides_a_change_of_bank():

@@ -111,8 +111,7 @@ def test_freight_and_an_unsigned_discount_are_charges():
     assert (bill.net, bill.sure) == (Decimal("97.50"), True)
 
 
-def test_a_till_receipts_letters_give_each_line_its_rate_and_take_the_tax_out():
-    receipt = """
+TILL_ROLL = """
               Tannhof Markt GmbH
                  Lindenweg 4
                 10115 Berlin
@@ -130,8 +129,16 @@ def test_a_till_receipts_letters_give_each_line_its_rate_and_take_the_tax_out():
         MwSt      Netto   Steuer  Brutto
         A 19%      5,00     0,95    5,95
         B  7%      5,00     0,35    5,35
-    """
-    bill = read(typed(receipt, source=Source.OCR))
+"""
+
+
+def test_a_delivery_note_on_a_till_roll_is_not_a_sure_receipt():
+    note = TILL_ROLL.replace("Berlin\n", "Berlin\n\n                LIEFERSCHEIN\n")
+    assert [read(typed(text)).sure for text in (TILL_ROLL, note)] == [True, False]
+
+
+def test_a_till_receipts_letters_give_each_line_its_rate_and_take_the_tax_out():
+    bill = read(typed(TILL_ROLL, source=Source.OCR))
     assert (bill.kind, bill.total, bill.tax) == (Kind.RECEIPT, *amounts("11.30", "1.30"))
     assert [(line.net, line.tax_rate) for line in bill.lines] == [(2, 7), (5, 19), (3, 7)]
 
