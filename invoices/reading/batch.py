@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 
 from invoices.reading import limits
+from invoices.reading.fields import load_reference_data
 from invoices.reading.formats import format_of
 from invoices.reading.isolation import Interrupted, fork_children, isolated
 from invoices.reading.reader import read
@@ -29,6 +30,7 @@ class File(NamedTuple):
 def read_files(names: Sequence[str], recipient: Recipient, *, quick: bool) -> Iterator[File]:
     """In the order given."""
     children = min(os.cpu_count() or 1, MOST_CHILDREN)
+    load_reference_data()
     fork_children(min(children, len(names)))
     with TemporaryDirectory() as folder:
         pool = ThreadPoolExecutor(children)

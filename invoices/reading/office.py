@@ -3,7 +3,6 @@
 import io
 import logging
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -45,8 +44,6 @@ def as_pdf(data: bytes, form: Format) -> bytes:
     if form == Format.HTML:
         # Docling runs lines together where they mix styles, unless a block parts them.
         data = re.sub(rb"(?i)<br\b[^<>]*>", b"<p></p>", data)
-    elif _unpacked_size(data) > limits.ARCHIVE_BYTES:
-        raise Unreadable("The file unpacks to more than the limit of 500 MB. Send it as a PDF.")
     stream = DocumentStream(name=f"document.{INPUTS[form].value}", stream=io.BytesIO(data))
     try:
         document = DocumentConverter([INPUTS[form]]).convert(stream).document
@@ -62,10 +59,6 @@ def pdf_of(document: DoclingDocument) -> bytes:
         key=lambda item: not getattr(item, "name", "").startswith("page header"),
     )
     return typeset(table for item in items for table in _tables(item, document))
-
-
-def _unpacked_size(data: bytes) -> int:
-    return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
 
 
 def _tables(item: NodeItem, document: DoclingDocument) -> Iterator[Table]:

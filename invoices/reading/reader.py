@@ -3,7 +3,7 @@
 Modules that are slow to import are imported by the stage that needs them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from statistics import fmean
@@ -132,8 +132,9 @@ class _Reader:
             return bills, pages
         scanned = pages | {n: scanned_page(self.sheets, n, thorough=True) for n in numbers}
         again = self.find(scanned)
-        is_better = fmean(map(gaps, again)) < fmean(map(gaps, bills))
-        return (again, scanned) if is_better else (bills, pages)
+        if fmean(map(gaps, again)) >= fmean(map(gaps, bills)):
+            return bills, pages
+        return tuple(bill.doubted(*_against_the_text(bill, bills)) for bill in again), scanned
 
     def deserves_more(self, bill: Reading) -> bool:
         if bill.total is None and bill.date is None:
@@ -158,3 +159,13 @@ class _Reader:
 
         doubts = [doubt for number in bill.pages for doubt in concealed[number]]
         return confirmed(bill.doubted(*doubts[:3]), self.sheets, pages)
+
+
+def _against_the_text(scanned: Reading, typed: Bills) -> Iterator[str]:
+    """OCR that gets a bill to add up may have done so by a slip, or the text may be covered."""
+    for bill in (each for each in typed if each.pages == scanned.pages):
+        for name in ("number", "date", "total"):
+            value, found = getattr(bill, name), bill.evidence.get(name)
+            is_typed = found and found.box and found.source == Source.TEXT
+            if is_typed and value != getattr(scanned, name):
+                yield f"The PDF's own text gives the {name} as {value}."

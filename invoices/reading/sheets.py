@@ -43,6 +43,9 @@ def open_sheets(data: bytes, form: Format) -> closing[Sheets]:
 
         return closing(PictureSheets(data))
     if form != Format.PDF:
+        from invoices.reading.office_limits import check_office_limits
+
+        check_office_limits(data, form)
         from invoices.reading.office import as_pdf
 
         data = as_pdf(data, form)

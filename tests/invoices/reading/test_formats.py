@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import docx
@@ -8,6 +10,7 @@ import pytest
 from PIL import Image
 
 from invoices.reading.formats import Format, format_of
+from invoices.reading.office_limits import check_office_limits
 from invoices.reading.values import Unreadable
 from tests.invoices.reading import papers
 from tests.invoices.reading.papers import KEY_VALUES, a_pdf, a_picture, key_values, saved, the_bill
@@ -32,6 +35,16 @@ def a_workbook():
         book.active.append(row)
     book.active.append(["Total", None, None, 180])
     book.active.cell(book.active.max_row, 4).number_format = '"£"#,##0.00'
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def a_long_workbook(state="visible"):
+    book = openpyxl.load_workbook(io.BytesIO(a_workbook()))
+    prices = book.create_sheet("Prices")
+    prices.sheet_state = state
+    for number in range(1, 11_100):
+        prices.append([number])
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -99,3 +112,40 @@ REFUSALS = {
 def test_a_file_that_cannot_be_read_says_why(make, reason):
     with pytest.raises(Unreadable, match=reason):
         the_bill(make())
+
+
+LONG = {
+    Format.XLSX: a_long_workbook,
+    Format.HTML: lambda: b"<table>" + b"<tr><td>1</td></tr>" * 11_100,
+    Format.DOCX: lambda: papers.a_zip({"word/document.xml": "<w:tr></w:tr>" * 11_100}),
+}
+
+
+@pytest.mark.parametrize("form", LONG)
+def test_an_office_file_of_too_many_pages_is_refused_before_it_is_converted(form):
+    with pytest.raises(Unreadable, match="200 pages"):
+        check_office_limits(LONG[form](), form)
+
+
+def test_a_hidden_price_list_does_not_count_towards_a_workbooks_pages():
+    assert check_office_limits(a_long_workbook("hidden"), Format.XLSX) is None
+
+
+GROWTH = """
+import re, sys
+from invoices.reading.picture_sheets import PictureSheets
+
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024
+
+before = peak()
+PictureSheets(sys.stdin.buffer.read()).picture(1, pixels=2_500_000)
+print(peak() - before)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's count of memory")
+def test_a_huge_picture_takes_little_more_memory_than_its_own_pixels():
+    hundred_megabytes = saved(Image.new("L", (10_000, 10_000), "white"), "PNG", compress_level=1)
+    growth = subprocess.check_output([sys.executable, "-c", GROWTH], input=hundred_megabytes)
+    assert int(growth) < 160

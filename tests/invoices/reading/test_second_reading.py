@@ -184,3 +184,11 @@ def test_a_title_that_differs_from_the_one_shown_is_not_sure():
     bill = the_bill(a_pdf(draw, lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
     assert not bill.sure
     assert bill.doubts[0].startswith("The title was read as “Invoice”")
+
+
+def test_ocr_that_overrules_a_legible_text_layer_is_not_sure():
+    typed = partial(draw, table=[*TABLE[:-1], ("", "", "Total", "£190.00")])
+    shown = ImageReader(a_picture())
+    bill = the_bill(a_pdf(typed, lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
+    assert (bill.total, bill.sure) == (180, False)
+    assert bill.doubts == ("The PDF's own text gives the total as 190.00.",)
