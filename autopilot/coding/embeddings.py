@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 logger = logging.getLogger(__name__)
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+# Other weights would not match the vectors that are stored.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DIMENSIONS = 384
 # Vectors are whole numbers of about this length. Their products are then exact in any order of
 # adding, so PostgreSQL and a replay find the very same neighbours.
@@ -56,7 +58,7 @@ def _model() -> Callable[[str], Vector]:
 def _fetch(name: str) -> str:
     from huggingface_hub import try_to_load_from_cache
 
-    if isinstance(path := try_to_load_from_cache(MODEL, name), str):
+    if isinstance(path := try_to_load_from_cache(MODEL, name, revision=REVISION), str):
         return path
     # Asking only so often keeps each bill from waiting on a network that is not there.
     if path := _download(name, time.monotonic() // RETRY_SECONDS):
@@ -69,7 +71,7 @@ def _download(name: str, period: float) -> str | None:
     from huggingface_hub import hf_hub_download
 
     try:
-        return hf_hub_download(MODEL, name)
+        return hf_hub_download(MODEL, name, revision=REVISION)
     except Exception:
         logger.warning("Downloading %s of %s failed", name, MODEL, exc_info=True)
         return None

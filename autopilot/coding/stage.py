@@ -71,16 +71,18 @@ def code(
         spot_checks=Trial.objects.filter(business=business, spot_check=True).count(),
         today=today,
     )
+    is_spot_check = bill.decisions.filter(spot_check=True).exists()
     grounds = replace(
         grounds,
         model_version=version,
         mode=standing.mode_for(business, family),
         # Once a spot check, always one, though the share falls while it waits.
-        draw=0.0 if bill.decisions.filter(spot_check=True).exists() else grounds.draw,
+        draw=0.0 if is_spot_check else grounds.draw,
         lines=tuple(_traced(coded, proposal)),
         doubts=tuple(doubts),
     )
-    if coded.lines and all(by != CodedBy.PERSON for _, by in given):
+    # A spot check is judged on what would have been published, whatever is proposed later.
+    if coded.lines and not is_spot_check and all(by != CodedBy.PERSON for _, by in given):
         _open_trial(bill, proposal, passed=passes_untightened(grounds, settings))
     return coded, grounds
 

@@ -9,9 +9,9 @@ from autopilot.coding import books, learning, standing
 from autopilot.coding.gate import assess
 from autopilot.coding.grounds import Mode
 from autopilot.coding.settings import AutopilotSettings
-from autopilot.models import Phrase, Precedent, Study, Trial
+from autopilot.models import CodingRule, Phrase, Precedent, Study, Trial
 from invoices import bills
-from invoices.models import Bill, BillLine, Supplier
+from invoices.models import Account, Bill, BillLine, Supplier
 from tenants.businesses import erase_business
 from tests.autopilot.coding.teaching import (
     ACME,
@@ -103,6 +103,17 @@ def test_spot_checks_give_the_live_error_rate(business, owner):
     run_jobs()
     assert standing.spot_check_errors([business]) == standing.ErrorRate(3, 2)
     assert standing.spot_check_errors([business], until=dt.date(2020, 1, 1)).checked == 0
+
+
+def test_a_spot_check_that_a_new_rule_recodes_counts_as_wrong(business, owner):
+    taught(business)
+    switched_on(business, owner, spot_checks=1.0)
+    bill = from_acme(business, "11 bolts at 2.01")
+    advertising = Account.objects.get(code="400")
+    CodingRule.objects.create(business=business, phrase="bolts", account=advertising)
+    bills.check_again(Bill.objects.filter(pk=bill.pk))
+    assert codings(approved(settled(bill), owner)) == [("400", "S")]
+    assert standing.spot_check_errors([business]) == standing.ErrorRate(1, 1)
 
 
 def test_a_suppliers_mode_wins_unless_the_business_is_off(business, owner):
