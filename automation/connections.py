@@ -137,11 +137,7 @@ def disconnect(connection: Connection, *, by: Member) -> None:
             outcomes.failed(entry, f"{connection} was disconnected. Connect it again, and retry.")
         elif entry.state == OutboxEntry.State.SENDING:
             outcomes.registered(entry)
+    grant = connection.grant_id or 0
     connection.store(state=State.ENDED, secret="", grant=None, problem="")
     audit.record("disconnected", connection, by=by)
-    forget_unused_grants()
-
-
-def forget_unused_grants() -> None:
-    in_use = Connection._base_manager.exclude(grant=None).values("grant")
-    Grant.objects.exclude(pk__in=in_use).delete()
+    Grant.objects.unused().filter(pk=grant).delete()

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django_scopes import scopes_disabled
 
 from automation import attending
-from automation.models import Connection, OutboxEntry
+from automation.models import Connection, Grant, OutboxEntry
 from automation.publishing import outcomes
 from invoices.models import Bill
 from tenants.businesses import take_turn
@@ -21,7 +21,10 @@ def publish(entry_id: int) -> None:
     entry.refresh_from_db(fields=["state"])
     if entry.state != OutboxEntry.State.WAITING:
         return
-    if connection := Connection.objects.current().first():
+    connection = Connection.objects.current().first()
+    # An adjustment belongs beside its bill, which may have stayed in the register.
+    beside = OutboxEntry.objects.in_register().filter(bill=entry.bill_id or 0)
+    if connection and not beside.exists():
         dispatch(entry, connection)
         call_worker(connection)
     else:
@@ -68,3 +71,5 @@ def call_for_syncs() -> None:
             )
             for connection in due.select_related("business"):
                 call_worker(connection)
+        # Left by an erased business or an abandoned sign-in. A fresh one may be about to be used.
+        Grant.objects.unused().filter(expires_at__lt=timezone.now()).delete()

@@ -59,7 +59,7 @@ def carry_out(plan: Correction, bill: Bill, entry: OutboxEntry, posting: Posting
             _post(adjustment)
         if plan.postings:
             entry.store(corrected=payload, supplier=bill.supplier)
-    elif entry.connection_id is None:
+    elif plan.postings and entry.connection_id is None:
         entry.store(payload=payload, revision=bill.revision, supplier=bill.supplier)
     elif plan.postings:
         _post(_for_bill(bill, Kind.AMENDMENT, posting))

@@ -1,8 +1,14 @@
+from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from automation.api.exports import ExportViewSet
+from automation.api.ledger import LedgerViewSet, OutboxViewSet
 from tenants.api.base import BUSINESS
 
 router = SimpleRouter(use_regex_path=False)
 router.register(f"{BUSINESS}/exports", ExportViewSet, "api-export")
-urlpatterns = router.urls
+router.register(f"{BUSINESS}/outbox", OutboxViewSet, "api-outbox")
+urlpatterns = [
+    *router.urls,
+    path(f"{BUSINESS}/ledger/", LedgerViewSet.as_view({"get": "state"}), name="api-ledger"),
+]

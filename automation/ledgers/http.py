@@ -63,5 +63,10 @@ def number(value: Json) -> Decimal:
     return Decimal(value or 0)
 
 
+def inverse(rate: Json) -> Decimal | None:
+    """Odoo and Xero quote a rate the other way up: the bill's currency for one of the books'."""
+    return round(1 / Decimal(rate), 10).normalize() if rate else None
+
+
 def given(values: dict[str, Json]) -> dict[str, Json]:
     return {name: value for name, value in values.items() if value not in (None, "", [], {})}

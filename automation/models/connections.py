@@ -33,6 +33,12 @@ class Purpose(models.TextChoices):
     EXCHANGE = "exchange", "Exchange differences"
 
 
+class GrantQuerySet(models.QuerySet["Grant"]):
+    def unused(self) -> "GrantQuerySet":
+        """By any business of the firm, whichever are in scope."""
+        return self.exclude(pk__in=Connection._base_manager.exclude(grant=None).values("grant"))
+
+
 class Grant(models.Model):
     """OAuth tokens. Xero keeps one set for a person, however many businesses they connect."""
 
@@ -42,6 +48,8 @@ class Grant(models.Model):
     access_token = EncryptedTextField()
     refresh_token = EncryptedTextField()
     expires_at = models.DateTimeField()
+
+    objects = GrantQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "holder"], name="one_grant")]

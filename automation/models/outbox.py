@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar
@@ -66,6 +67,15 @@ class OutboxEntryQuerySet(models.QuerySet["OutboxEntry"]):
 
     def unsent(self) -> "OutboxEntryQuerySet":
         return self.standing().exclude(state=OutboxEntry.State.SENT)
+
+    def standing_for(
+        self, connection: Connection, records: Sequence[LedgerBill]
+    ) -> dict[str, "OutboxEntry"]:
+        """By ref, or by marker while the ref is unknown: a copy keeps the marker."""
+        by_ref = models.Q(ref__in=[each.ref for each in records])
+        by_marker = models.Q(marker__in=[each.marker for each in records], ref="")
+        entries = self.standing().filter(by_ref | by_marker, connection=connection)
+        return {each.ref or each.marker: each for each in entries}
 
     def for_bills(self) -> "OutboxEntryQuerySet":
         return self.filter(payment=None)

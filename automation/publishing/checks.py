@@ -30,12 +30,11 @@ def itself(bill: LedgerBill, survey: Survey) -> LedgerBill | None:
 
 
 def twins(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
-    """Those that someone else entered, and that look like this same bill."""
+    """Those that look like this same bill."""
     return [
         each
         for each in _live(survey)
-        if not each.marker
-        and (each.supplier, each.is_credit) == (bill.supplier, bill.is_credit)
+        if (each.supplier, each.is_credit) == (bill.supplier, bill.is_credit)
         and _same_paper(bill, each)
     ]
 
@@ -59,7 +58,6 @@ def held_spending(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
         for each in _live(survey)
         if bill.paid_from
         and each.paid_from
-        and not each.marker
         and (each.total, each.currency, each.is_credit)
         == (bill.total, bill.currency, bill.is_credit)
         and distance(each) <= BANK_DELAY

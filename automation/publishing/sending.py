@@ -54,9 +54,11 @@ class Sender:
             entry.store(due_at=wait.until)
         except Declined as error:
             outcomes.failed(entry, str(error), error.obstacle if isinstance(error, Stopped) else "")
+        except NoAnswer:
+            # The others go first, in case it is this entry that the ledger chokes on.
+            entry.store(due_at=timezone.now() + SETTLING)
+            raise
         except (Unavailable, SignedOut):
-            # To the back of the line, in case it is this entry that the ledger chokes on.
-            entry.store(due_at=timezone.now())
             raise
         except Exception as error:
             self._fault(entry, error)
@@ -233,11 +235,8 @@ class Sender:
 
     def _unclaimed(self, found: list[LedgerBill]) -> list[LedgerBill]:
         """One record in the ledger cannot stand for two documents."""
-        claims = OutboxEntry.objects.standing().filter(
-            connection=self.connection, ref__in=[x.ref for x in found]
-        )
-        claimed = set(claims.values_list("ref", flat=True))
-        return [each for each in found if each.ref not in claimed]
+        ours = OutboxEntry.objects.standing_for(self.connection, found) if found else {}
+        return [each for each in found if each.ref not in ours and each.marker not in ours]
 
     def _with_supplier(self, entry: OutboxEntry, bill: LedgerBill) -> LedgerBill:
         supplier = entry.supplier

@@ -12,6 +12,7 @@ from automation.postings import PostedAccount, PostedLine, Posting
 from invoices.models import Account, Supplier
 from invoices.money import rounded, spread
 from invoices.reading.values import Kind
+from invoices.suppliers import family
 
 
 class Stopped(Declined):
@@ -24,11 +25,9 @@ class Stopped(Declined):
 
 def supplier_ref(connection: Connection, supplier: Supplier) -> Ref:
     """Its own link, or else that of a supplier that it has been merged with."""
-    head = supplier.merged_into_id or supplier.pk
-    merged = Supplier.objects.filter(merged_into=head).values_list("pk", flat=True)
-    family = [supplier.pk, head, *merged]
-    refs = Links(connection, Link.Kind.SUPPLIER).refs_of(family)
-    return next((refs[each] for each in family if each in refs), "")
+    ids = [supplier.pk, *(each.pk for each in family(supplier.pk))]
+    refs = Links(connection, Link.Kind.SUPPLIER).refs_of(ids)
+    return next((refs[each] for each in ids if each in refs), "")
 
 
 class Translation(Crosswalk):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from automation.ledgers.values import LedgerBill, Ref, Status
 from automation.models import OutboxEntry
@@ -52,13 +52,7 @@ def store(links: Translation, records: Sequence[LedgerBill]) -> bool:
 
 
 def _not_ours(links: Translation, records: Sequence[LedgerBill]) -> list[LedgerBill]:
-    entries = OutboxEntry.objects.standing().filter(
-        Q(ref__in=[each.ref for each in records])
-        | Q(marker__in=[each.marker for each in records], ref=""),
-        connection=links.connection,
-    )
-    # A copy made in the ledger has our marker too, so that counts only until the ref is known.
-    ours = {each.ref or each.marker: each for each in entries}
+    ours = OutboxEntry.objects.standing_for(links.connection, records)
     theirs = []
     for record in records:
         entry = ours.get(record.ref)
@@ -88,11 +82,14 @@ def _update(pk: int, content: BillContent | None, links: Translation) -> bool:
 
 def _already_here(links: Translation, new: dict[Ref, BillContent]) -> dict[Ref, Bill]:
     """Those that came by a history file, or that were exported from the register and imported."""
+    numbered = Q(number_key__in={number_key(each.number) for each in new.values()} - {""})
+    unnumbered = Q(number_key="", date__in={each.date for each in new.values()})
     candidates = Bill.objects.filter(
+        numbered | unnumbered,
+        ~Exists(links.bills.rows.filter(record_id=OuterRef("pk"))),
         state=Bill.State.PUBLISHED,
         supplier__in={each.supplier_id for each in new.values()},
-        number_key__in={"", *(number_key(each.number) for each in new.values())},
-    ).exclude(pk__in=links.bills.rows.values("record_id"))
+    )
     by_supplier = defaultdict(list)
     for bill in candidates.defer("as_read"):
         by_supplier[bill.supplier_id, bill.kind == Kind.CREDIT_NOTE, bill.number_key].append(bill)

@@ -13,6 +13,7 @@ from invoices.reading.values import Kind
 
 def content_of(bill: LedgerBill, supplier_id: int | None, links: Crosswalk) -> BillContent:
     date = bill.date or bill.posting_date
+    rate = bill.exchange_rate if bill.currency != links.connection.business.currency else None
     kind = Kind.RECEIPT if bill.paid_from else Kind.INVOICE
     return BillContent(
         kind=Kind.CREDIT_NOTE if bill.is_credit else kind,
@@ -23,6 +24,8 @@ def content_of(bill: LedgerBill, supplier_id: int | None, links: Crosswalk) -> B
         due_date=bill.due_date,
         posting_date=bill.posting_date if bill.posting_date != date else None,
         currency=bill.currency,
+        exchange_rate=rate,
+        rate_source=str(links.connection) if rate else "",
         net=rounded(bill.total - bill.tax, bill.currency),
         tax=rounded(bill.tax, bill.currency),
         total=rounded(bill.total, bill.currency),
@@ -52,9 +55,11 @@ def _line(line: LedgerLine, currency: str, links: Crosswalk) -> LineContent:
 
 def with_changes(ours: BillContent, *, was: BillContent, now: BillContent) -> BillContent:
     """Ours, with only what changed in the ledger. It knows more than the ledger ever did."""
-    ours = replace(
-        ours, **_changes(was, now, "number", "date", "due_date", "posting_date", "currency")
-    )
+    header = _changes(was, now, "number", "date", "due_date", "posting_date", "currency")
+    if ours.posting_date and not was.posting_date and "date" in header:
+        # This ledger has one date, and it is the one that the bill is booked on.
+        header["posting_date"] = header.pop("date")
+    ours = replace(ours, **header)
     if was.supplier_id != now.supplier_id:
         ours = replace(ours, supplier_id=now.supplier_id, supplier_name=now.supplier_name)
     if (was.kind == Kind.CREDIT_NOTE) != (now.kind == Kind.CREDIT_NOTE):

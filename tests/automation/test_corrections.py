@@ -104,3 +104,13 @@ def test_with_no_ledger_a_payment_and_its_fee_are_listed_once_as_still_to_post(b
     listed = OutboxEntry.objects.in_register().for_payments().order_by("pk")
     assert [(each.kind, each.paying.amount) for each in listed] == [("payment", 30), ("fee", 2)]
     assert "Bank fee" in web.get("/b/cafe/register/").text
+
+
+def test_a_change_that_moves_no_amount_leaves_an_exported_entry_as_it_was(bill, business, owner):
+    export(business=business, by=owner)
+    corrected(bill, recoded(bill, 2, "400"), by=owner)
+    before = register()
+
+    corrected(bill, replace(bill.content(), addressee="The Cafe"), by=owner)
+
+    assert register() == before

@@ -69,6 +69,7 @@ def test_credit_notes_other_currencies_and_reverse_charges_read_back_equal(books
         (True, "GBP", odd["tax"], odd["total"]),
         (False, "EUR", 0, 100),
     }
+    assert round(entry_of(bills[1]).seen.exchange_rate, 5) == Decimal("0.85")
 
 
 def test_a_new_supplier_is_added_only_once_a_reviewer_has_approved(books, business, owner):
@@ -161,6 +162,19 @@ def test_a_bill_keyed_in_by_hand_is_not_entered_again(books, business, owner, we
     assert sorted(Bill.objects.standing().values_list("source", flat=True)) == ["document"] * 2 + [
         "ledger"
     ]
+
+
+def test_an_order_is_billed_by_its_bill_unless_someone_got_there_first(books, business, owner, web):
+    books.order(ACME, "PO-1", 10, "bolts", 2)
+    books.order(ACME, "PO-2", 5, "hinges", 3)
+    sync(web)
+    late = ready(business, "5 hinges at 3.00", by=owner, po_number="PO-2")
+    books.bill_order("PO-2")
+
+    assert sent(business, "10 bolts at 2.00", by=owner, po_number="PO-1").state == "published"
+    assert books.billed("PO-1") == 10
+    assert approved(late, by=owner).state == "publish_failed"
+    assert "hinges on order PO-2 has" in entry_of(late).error
 
 
 def test_a_correction_amends_an_open_bill_and_adjusts_a_paid_one(books, business, owner, web):

@@ -27,8 +27,10 @@ def test_connecting_brings_in_the_chart_and_the_past(ledger, business, web):
     stock = Account.objects.get(code="310")
 
     connected(ledger, web)
+    sync(web)
 
     assert Connection.objects.get().sync_problem == ""
+    assert set(Bill.objects.values_list("revision")) == {(0,)}
     old, spending = Bill.objects.order_by("pk")
     assert (old.source, old.supplier.name, old.number, old.tax, old.total) == (
         "ledger",

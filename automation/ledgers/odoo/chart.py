@@ -23,12 +23,42 @@ def ref(value: Json) -> str:
     return str(value or "")
 
 
-def company_of(rpc: Rpc) -> Json:
-    locks = [name for each in LOCKS if rpc.has("res.company", name := f"{each}_lock_date")]
-    fields = spec(" ".join(locks), currency_id=spec("name"))
-    (company,) = rpc.find("res.company", [["id", "=", int(rpc.connection.company)]], fields)
-    dates = [dt.date.fromisoformat(company[name]) for name in locks if company[name]]
-    return {"currency": company["currency_id"]["name"], "lock_date": max(dates, default=None)}
+def _lock_fields(rpc: Rpc) -> list[str]:
+    return [name for each in LOCKS if rpc.has("res.company", name := f"{each}_lock_date")]
+
+
+def _lock_date(rpc: Rpc, companies: list[Json]) -> dt.date | None:
+    dates = (each[name] for each in companies for name in _lock_fields(rpc))
+    return max((dt.date.fromisoformat(each) for each in dates if each), default=None)
+
+
+def _company(rpc: Rpc) -> Json:
+    fields = spec(" ".join(_lock_fields(rpc)), currency_id=spec("name"))
+    return rpc.find("res.company", [["id", "=", int(rpc.connection.company)]], fields)[0]
+
+
+def _owner_field(rpc: Rpc) -> str:
+    return "company_ids" if rpc.has("account.account", "company_ids") else "company_id"
+
+
+def _state_field(rpc: Rpc) -> str:
+    return "deprecated" if rpc.has("account.account", "deprecated") else "active"
+
+
+def _is_archived(account: Json) -> bool:
+    return bool(account.get("deprecated") or not account.get("active", True))
+
+
+def lock_and_archived(rpc: Rpc, accounts: list[int]) -> tuple[dt.date | None, list[str]]:
+    """In one call, since it is made for every bill: an account names its company."""
+    owner = _owner_field(rpc)
+    fields = spec(_state_field(rpc), **{owner: spec(" ".join(_lock_fields(rpc)))})
+    rows = rpc.find("account.account", [["id", "in", accounts]], fields)
+    owners = [x for row in rows for x in (row[owner] if owner.endswith("s") else [row[owner]])]
+    ours = [each for each in owners if ref(each["id"]) == rpc.connection.company]
+    # A branch uses its parent's accounts, and is bound by its parent's locks too.
+    companies = ours or [_company(rpc), *owners]
+    return _lock_date(rpc, companies), [ref(row["id"]) for row in rows if _is_archived(row)]
 
 
 def shared_with(rpc: Rpc, field: str = "company_id") -> list[Json]:
@@ -36,14 +66,11 @@ def shared_with(rpc: Rpc, field: str = "company_id") -> list[Json]:
     return ["|", [field, "=", False], [field, "parent_of", int(rpc.connection.company)]]
 
 
-def archived_accounts(rpc: Rpc) -> list[Json]:
-    old = rpc.has("account.account", "deprecated")
-    return [["deprecated", "=", True] if old else ["active", "=", False]]
-
-
 def chart(rpc: Rpc) -> LedgerChart:
+    company = _company(rpc)
     return LedgerChart(
-        **company_of(rpc),
+        currency=company["currency_id"]["name"],
+        lock_date=_lock_date(rpc, [company]),
         accounts=list(_accounts(rpc)),
         tax_codes=list(_tax_codes(rpc)),
         tracking=_tracking(rpc),
@@ -55,11 +82,8 @@ def _accounts(rpc: Rpc) -> Iterator[LedgerAccount]:
     paying = [*shared_with(rpc), ["type", "in", PAYING_JOURNALS]]
     journals = rpc.find("account.journal", paying, spec("default_account_id"))
     banks = {each["default_account_id"] for each in journals}
-    ours = shared_with(
-        rpc, "company_ids" if rpc.has("account.account", "company_ids") else "company_id"
-    )
-    archived = set(rpc.call("account.account", "search", domain=ours + archived_accounts(rpc)))
-    for each in rpc.find("account.account", ours, spec("code name account_type tax_ids")):
+    fields = spec(f"code name account_type tax_ids {_state_field(rpc)}")
+    for each in rpc.find("account.account", shared_with(rpc, _owner_field(rpc)), fields):
         kind = each["account_type"].partition("_")[0].replace("off", "asset")
         yield LedgerAccount(
             ref=ref(each["id"]),
@@ -67,7 +91,7 @@ def _accounts(rpc: Rpc) -> Iterator[LedgerAccount]:
             name=each["name"],
             kind="bank" if each["id"] in banks else kind,
             tax_code=ref(next(iter(each["tax_ids"]), "")),
-            archived=each["id"] in archived,
+            archived=_is_archived(each),
         )
 
 

@@ -27,6 +27,11 @@ from automation.models import Connection
 
 PAGE = 200
 MOVE = "account.move"
+# What shows how far entering a bill has got.
+PROGRESS = spec(
+    "state date payment_state amount_untaxed",
+    line_ids=spec("display_type amount_currency tax_line_id group_tax_id"),
+)
 
 
 @contextmanager
@@ -47,6 +52,8 @@ def companies(connection: Connection) -> dict[str, str]:
 class Odoo:
     def __init__(self, rpc: Rpc) -> None:
         self.rpc = rpc
+        # The bill that `enter` last made, which saves asking what is left to do on it.
+        self.just_entered: dict[Ref, Json] = {}
 
     @cached_property
     def _feeds(self) -> dict[str, Feed]:
@@ -91,20 +98,12 @@ class Odoo:
         return str(self.rpc.create("res.partner", values, no_vat_validation=True))
 
     def survey(self, bill: LedgerBill) -> Survey:
-        accounts = [["id", "in", [int(line.account) for line in bill.lines]]]
-        archived = self.rpc.call(
-            "account.account", "search", domain=accounts + chart.archived_accounts(self.rpc)
-        )
-        alike: list[Json] = [
-            "|",
-            ["amount_total", "=", bill.total],
-            "|",
-            ["invoice_date", "=", bill.date],
-        ]
-        alike.append(["ref", "=ilike", bill.number or bill.marker])
+        locked, archived = chart.lock_and_archived(self.rpc, [int(x.account) for x in bill.lines])
+        theirs = ["commercial_partner_id", "=", int(bill.supplier)]
         recent = ["date", ">=", bill.posting_date - dt.timedelta(62)]
-        domain = ["|", ["narration", "like", bill.marker], "&", "&", recent]
-        domain += [["commercial_partner_id", "=", int(bill.supplier)], *alike]
+        signs = [["ref", "=ilike", bill.number or bill.marker], ["invoice_date", "=", bill.date]]
+        alike = ["&", "&", theirs, recent, "|", "|", *signs, ["amount_total", "=", bill.total]]
+        domain = ["|", ["narration", "like", bill.marker], *alike]
         similar = self._bills([VENDOR_DOCUMENTS, *domain])
         if bill.paid_from:
             near = [
@@ -114,8 +113,8 @@ class Odoo:
             similar += self._bills([*SPENDING, *near, ["amount_total", "=", bill.total]])
         rows = orders.rows_for(self.rpc, bill)
         return Survey(
-            lock_date=chart.company_of(self.rpc)["lock_date"],
-            archived_accounts=[str(each) for each in archived],
+            lock_date=locked,
+            archived_accounts=archived,
             similar=similar,
             order_lines={
                 k: orders.line(self.rpc, v) for k, v in rows.items() if v["state"] != "cancel"
@@ -126,10 +125,17 @@ class Odoo:
         kind = "in_refund" if bill.is_credit else "in_invoice"
         values = writing.move_values(self.rpc, bill) | {"move_type": kind}
         values["narration"] = f"Entered by Ledgerlane, {bill.marker}"
-        return str(self.rpc.create(MOVE, values, default_move_type=kind))
+        context = {"default_move_type": kind}
+        (move,) = self.rpc.call(
+            MOVE, "web_save", vals=values, specification=PROGRESS, context=context
+        )
+        self.just_entered = {str(move["id"]): move}
+        return str(move["id"])
 
     def complete(self, ref: Ref, bill: LedgerBill) -> None:
-        ids, move = [int(ref)], self._progress(ref)
+        ids, move = [int(ref)], self.just_entered.get(ref) or self._progress(ref)
+        if ref in self.just_entered:
+            self.just_entered[ref] = None  # It is about to be out of date.
         if move and move["state"] == "draft":
             if changes := writing.net_pennies(move, bill):
                 self.rpc.call(MOVE, "write", ids, vals={"invoice_line_ids": changes})
@@ -153,10 +159,10 @@ class Odoo:
     def attach(self, ref: Ref, original: Original) -> None:
         where = {"res_model": MOVE, "res_id": int(ref)}
         same = where | {"checksum": hashlib.sha1(original.data, usedforsecurity=False).hexdigest()}
-        if not self.rpc.call(
-            "ir.attachment", "search", domain=[[k, "=", v] for k, v in same.items()]
-        ):
+        domain = [[name, "=", value] for name, value in same.items()]
+        if ref in self.just_entered or not self.rpc.call("ir.attachment", "search", domain=domain):
             values = {"name": original.name, "datas": base64.b64encode(original.data).decode()}
+            self.just_entered = {}
             self.rpc.create("ir.attachment", values | where)
 
     def amend(self, ref: Ref, bill: LedgerBill) -> None:
@@ -214,9 +220,7 @@ class Odoo:
         return [reading.bill(self.rpc, row) for row in rows]
 
     def _progress(self, ref: Ref) -> Json:
-        lines = spec("display_type amount_currency tax_line_id group_tax_id")
-        fields = spec("state date payment_state amount_untaxed", line_ids=lines)
-        return next(iter(self.rpc.find(MOVE, [["id", "=", int(ref)]], fields)), None)
+        return next(iter(self.rpc.find(MOVE, [["id", "=", int(ref)]], PROGRESS)), None)
 
     def _post(self, ids: list[int]) -> None:
         # Otherwise Odoo answers an unusual amount with a dialog, and posts nothing.

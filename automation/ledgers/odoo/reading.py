@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from decimal import Decimal
 
-from automation.ledgers.http import Json, number
+from automation.ledgers.http import Json, inverse, number
 from automation.ledgers.odoo.chart import ref
 from automation.ledgers.odoo.rpc import Rpc, spec
 from automation.ledgers.values import (
@@ -38,9 +38,10 @@ def bill_fields(rpc: Rpc) -> Json:
     line = "name display_type sequence quantity price_unit price_subtotal price_total account_id"
     line += " tax_ids analytic_distribution amount_currency tax_line_id partner_id"
     line += " purchase_line_id" * rpc.has("account.move.line", "purchase_line_id")
+    rate = " invoice_currency_rate" * rpc.has("account.move", "invoice_currency_rate")
     return spec(
         "move_type state ref invoice_date date invoice_date_due narration amount_tax amount_total"
-        " amount_residual payment_state",
+        " amount_residual payment_state" + rate,
         commercial_partner_id=NAMED,
         currency_id=NAMED,
         journal_id=spec("default_account_id"),
@@ -75,6 +76,7 @@ def _document(move: Json, rows: Json, money: Callable[[Json], Decimal]) -> Json:
         "due_date": day(move["invoice_date_due"]),
         "tax": money(move["amount_tax"]),
         "total": total,
+        "exchange_rate": inverse(move.get("invoice_currency_rate")),
         "paid": total - unpaid if move["state"] == "posted" else ZERO,
         "lines": tuple(
             _line(

@@ -23,6 +23,7 @@ class Rpc:
     def __init__(self, client: httpx2.Client, connection: Connection) -> None:
         self.client, self.connection = client, connection
         self.address = connection.address.rstrip("/")
+        self.known: dict[str, Json] = {}
         self.context: dict[str, Any] = {"active_test": False}
         if connection.company:
             self.context["allowed_company_ids"] = [int(connection.company)]
@@ -33,24 +34,35 @@ class Rpc:
             info = self._rpc("/web/webclient/version_info", {})["server_version_info"]
             return int(str(info[0]).removeprefix("saas~"))
 
-        version: int = self._remembered("version", ask)
+        version: int = self.remembered("version", ask)
         if version < OLDEST:
             raise Declined(f"This is Odoo {version}. Ledgerlane needs Odoo {OLDEST} or later.")
         return version
 
     def has(self, model: str, field: str) -> bool:
         """Fields come and go with Odoo's version, its installed apps and the user's rights."""
-        fields = self._remembered(
+        fields = self.remembered(
             model, lambda: [*self.call(model, "fields_get", attributes=["type"])]
         )
         return field in fields
+
+    def remembered(self, name: str, ask: Callable[[], Json]) -> Json:
+        """For what hardly ever changes. It is asked for once in ten minutes."""
+        if name not in self.known:
+            whose = f"{self.address} {self.connection.database} {self.connection.secret}"
+            key = f"odoo:{hashlib.sha256(whose.encode()).hexdigest()}:{name}"
+            self.known[name] = cache.get_or_set(key, ask, 600)
+        return self.known[name]
 
     def call(self, model: str, method: str, ids: Sequence[int] = (), /, **named: Any) -> Json:
         named["context"] = self.context | named.get("context", {})
         if self.version >= JSON_2:
             return self._json_2(model, method, named | ({"ids": ids} if ids else {}))
         # The older door takes ids, and the values to create, only by position.
-        by_position = [ids] if ids else [named.pop("vals_list")] if method == "create" else []
+        on_records = bool(ids) or method == "web_save"
+        by_position = (
+            [ids] if on_records else [named.pop("vals_list")] if method == "create" else []
+        )
         sign_in = [self.connection.database, self._user, self.connection.secret]
         arguments = [*sign_in, model, method, by_position, named]
         return self._rpc(
@@ -76,12 +88,6 @@ class Rpc:
                 "Odoo does not accept this login and API key. Check both, and connect again."
             )
         return int(user)
-
-    def _remembered(self, name: str, ask: Callable[[], Json]) -> Json:
-        whose = f"{self.address} {self.connection.database} {self.connection.secret}"
-        return cache.get_or_set(
-            f"odoo:{hashlib.sha256(whose.encode()).hexdigest()}:{name}", ask, 600
-        )
 
     def _json_2(self, model: str, method: str, body: dict[str, Any]) -> Json:
         database = self.connection.database

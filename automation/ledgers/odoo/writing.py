@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from automation.ledgers.http import Json, number
+from automation.ledgers.http import Json, inverse, number
 from automation.ledgers.interface import Declined
 from automation.ledgers.odoo import orders
-from automation.ledgers.odoo.rpc import JSON_2, Rpc, spec
+from automation.ledgers.odoo.rpc import JSON_2, Rpc
 from automation.ledgers.values import LedgerBill, LedgerLine, Ref
 from invoices.money import rounded, smallest_unit
 
@@ -15,23 +15,32 @@ CREATE, UPDATE, SET = 0, 1, 6
 
 
 def currency_id(rpc: Rpc, code: str) -> int:
-    found = rpc.call("res.currency", "search", domain=[["name", "=", code], ["active", "=", True]])
-    if not found:
+    def ask() -> int:
+        active = [["name", "=", code], ["active", "=", True]]
+        if found := rpc.call("res.currency", "search", domain=active):
+            return int(found[0])
         raise Declined(f"{code} is not an active currency in Odoo. Turn it on there, and retry.")
-    return int(found[0])
+
+    return int(rpc.remembered(f"currency-{code}", ask))
+
+
+def _includes_tax(rpc: Rpc, tax: Ref) -> bool:
+    def ask() -> bool:
+        return bool(
+            rpc.call("account.tax", "read", [int(tax)], fields=["price_include"])[0][
+                "price_include"
+            ]
+        )
+
+    return bool(tax and rpc.remembered(f"tax-{tax}", ask))
 
 
 def move_values(rpc: Rpc, bill: LedgerBill) -> dict[str, Json]:
     rows = orders.rows_for(rpc, bill)
-    taxes = [["id", "in", [int(line.tax_code) for line in bill.lines if line.tax_code]]]
-    found = rpc.find("account.tax", taxes, spec("price_include")) if bill.tax else []
-    inclusive = {str(each["id"]) for each in found if each["price_include"]}
     lines = [
         [CREATE, 0, values]
         for line in bill.lines
-        for values in _line_values(
-            rpc, bill, line, rows.get(line.order_line), line.tax_code in inclusive
-        )
+        for values in _line_values(rpc, bill, line, rows.get(line.order_line))
     ]
     values: dict[str, Json] = {
         "partner_id": int(bill.supplier),
@@ -47,14 +56,15 @@ def move_values(rpc: Rpc, bill: LedgerBill) -> dict[str, Json]:
         "invoice_line_ids": lines,
     }
     if bill.exchange_rate and rpc.has("account.move", "invoice_currency_rate"):
-        values["invoice_currency_rate"] = 1 / bill.exchange_rate
+        values["invoice_currency_rate"] = inverse(bill.exchange_rate)
     return values
 
 
 def _line_values(
-    rpc: Rpc, bill: LedgerBill, line: LedgerLine, order: Json, inclusive: bool
+    rpc: Rpc, bill: LedgerBill, line: LedgerLine, order: Json
 ) -> Iterator[dict[str, Json]]:
     """Odoo keeps two places of a quantity and, before 19, of a price. The rest gets a line."""
+    inclusive = _includes_tax(rpc, line.tax_code)
     amount = line.net + line.tax if inclusive else line.net
     quantity = round(line.quantity, 2)
     price = amount / line.quantity if inclusive else line.unit_price

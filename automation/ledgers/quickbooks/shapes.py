@@ -78,6 +78,7 @@ def bill(entity: str, row: Json, lists: Lists) -> LedgerBill:
         posting_date=dt.date.fromisoformat(row["TxnDate"]),
         due_date=dt.date.fromisoformat(row["DueDate"]) if "DueDate" in row else None,
         currency=currency,
+        exchange_rate=number(row.get("ExchangeRate")) or None,
         lines=tuple(_line(each, currency, lists) for each in expense_lines(row)),
         tax=number(row.get("TxnTaxDetail", {}).get("TotalTax")),
         total=total,

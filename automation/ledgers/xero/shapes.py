@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from automation.ledgers.http import Json, given, number
+from automation.ledgers.http import Json, given, inverse, number
 from automation.ledgers.values import (
     MARKER,
     LedgerAccount,
@@ -119,6 +119,7 @@ def bill(resource: str, row: Json, accounts: Mapping[str, Ref]) -> LedgerBill:
         posting_date=day(row["Date"]) if "Date" in row else dt.date.min,
         due_date=day(row["DueDate"]) if "DueDate" in row else None,
         currency=row["CurrencyCode"],
+        exchange_rate=inverse(row.get("CurrencyRate")),
         lines=tuple(_line(each, row, accounts) for each in items if "LineAmount" in each),
         tax=number(row.get("TotalTax")),
         total=total,
@@ -221,6 +222,7 @@ def body(bill: LedgerBill, codes: Mapping[Ref, str], tracking: Mapping[Ref, Json
         CREDIT_NOTES: "ACCPAYCREDIT",
         SPENDING: "RECEIVE" if bill.is_credit else "SPEND",
     }
+    rate = inverse(bill.exchange_rate)
     items = list(_items(bill, codes, tracking))
     # No field of its own is free on all three resources.
     items[0]["Description"] += f" [{bill.marker}]"
@@ -231,8 +233,7 @@ def body(bill: LedgerBill, codes: Mapping[Ref, str], tracking: Mapping[Ref, Json
         "DueDate": bill.due_date if resource == INVOICES else None,
         "Status": "DRAFT" if bill.status == Status.DRAFT else "AUTHORISED",
         "CurrencyCode": bill.currency,
-        # Xero's rate is the other way up: units of the bill's currency for one of the books'.
-        "CurrencyRate": bill.exchange_rate and round(1 / bill.exchange_rate, 6),
+        "CurrencyRate": rate and round(rate, 6),
         "LineAmountTypes": "Exclusive" if any(x.tax_code for x in bill.lines) else "NoTax",
         "LineItems": items,
         "BankAccount": bill.paid_from and {"AccountID": bill.paid_from},

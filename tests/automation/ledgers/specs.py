@@ -33,7 +33,7 @@ def _xero_operation(method, shape):
     (path,) = [
         v
         for k, v in spec["paths"].items()
-        if re.sub(r"{\w+}", "*", k) == shape and "AttachmentID" not in k
+        if re.sub(r"{\w+}", "*", k) == shape and not re.search("AttachmentID|OrderNumber", k)
     ]
     operation = path[method.lower()]
     shared = spec["components"]["parameters"]

@@ -83,7 +83,7 @@ class StandIn:
             app = settings.LEDGER_APPS[cls.kind] | urls | {"client_id": "id", "client_secret": "s"}
             with override_settings(LEDGER_APPS=settings.LEDGER_APPS | {cls.kind: app}):
                 yield vendor
-        assert vendor.mistakes == []
+        assert not vendor.mistakes, vendor.mistakes
 
     def connect(self, web, slug):
         consent = web.post(f"/b/{slug}/ledger/consent/{self.kind}/").url
