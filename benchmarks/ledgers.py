@@ -14,7 +14,7 @@ from django.core.files.base import ContentFile
 from automation.models import OutboxEntry
 from invoices import generator
 from invoices.models import Bill, Document
-from tests.automation.conftest import books, clock, ledger  # noqa: F401
+from tests.automation.conftest import books, clock, ledger, publishing_alone  # noqa: F401
 from tests.automation.making import connected, work
 from tests.automation.simulation import approve_many
 from tests.conftest import business, django_db_setup, firm, owner, web  # noqa: F401
@@ -50,6 +50,7 @@ def timed(action, *arguments):
 
 
 @pytest.mark.parametrize("ledger", ["odoo"], indirect=True)
+@pytest.mark.usefixtures("publishing_alone")
 def test_time_a_bill(books, business):  # noqa: F811
     pdf = generator.pdf(a_reading(), seed=1)
     document = Document.objects.create(
@@ -76,6 +77,7 @@ def test_time_a_bill(books, business):  # noqa: F811
     assert OutboxEntry.objects.filter(state="sent", differences=[]).count() == serial
 
 
+@pytest.mark.usefixtures("publishing_alone")
 @pytest.mark.parametrize("ledger", ["quickbooks"], indirect=True)
 def test_time_a_first_sync(ledger, web):  # noqa: F811
     for number in range(PAST_BILLS):

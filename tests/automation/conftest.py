@@ -3,6 +3,7 @@ import datetime as dt
 import pytest
 from django.utils import timezone
 
+from tenants.jobs.declaring import JOBS
 from tests.automation.ledgers.odoo import real_odoo
 from tests.automation.ledgers.quickbooks import QuickBooks
 from tests.automation.ledgers.xero import Xero
@@ -24,6 +25,14 @@ def ledger(request, business, settings, clock):
     settings.ALLOWED_NETWORKS = ["127.0.0.1"]
     with LEDGERS[request.param]() as ledger:
         yield ledger
+
+
+@pytest.fixture
+def publishing_alone(monkeypatch):
+    """Learning from a bill, and the like, happen on another queue and hold no publishing up."""
+    for name, job in JOBS.items():
+        if not name.startswith("automation."):
+            monkeypatch.setattr(job, "run", lambda *arguments: None)
 
 
 @pytest.fixture

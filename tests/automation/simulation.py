@@ -3,6 +3,7 @@
 import datetime as dt
 import random
 from contextlib import suppress
+from itertools import cycle
 
 from django.db import connection
 
@@ -18,7 +19,7 @@ from tenants.models import PendingJob
 from tests.automation.making import work
 from tests.making import a_reading
 
-FAULTS = ["lost reply", "lost reply", "lost request", "late", "throttled", "expired", "down"]
+FAULTS = ["lost reply", "throttled", "expired", "late", "lost reply", "lost request", "down"]
 
 
 class Killed(BaseException):
@@ -60,11 +61,11 @@ def approve_many(business, count, dice, *, kinds=(8, 1, 1), first=0, document=No
 def simulate(ledger, business, count, *, seed):
     """Faults go on until nine in ten bills are in. Returns the bills, and the workers' deaths."""
     dice, deaths = random.Random(seed), 0
-    made = approve_many(business, count, dice)
+    made, faults = approve_many(business, count, dice), cycle(FAULTS)
 
     def trouble(request):
         chance = 0.04 if request.method == "GET" else 0.3
-        return dice.choice(FAULTS) if dice.random() < chance else None
+        return next(faults) if dice.random() < chance else None
 
     def mortal(execute, sql, params, many, context):
         nonlocal deaths

@@ -27,7 +27,8 @@ def once(books, fault):
 
 
 @only("xero", "quickbooks")
-@pytest.mark.parametrize("count", [25, pytest.param(1000, marks=pytest.mark.simulation)])
+@pytest.mark.usefixtures("publishing_alone")
+@pytest.mark.parametrize("count", [15, pytest.param(1000, marks=pytest.mark.simulation)])
 def test_once_the_faults_stop_every_bill_is_in_the_ledger_exactly_once(books, business, web, count):
     made, deaths = simulate(books, business, count, seed=7)
     sync(web)

@@ -19,7 +19,10 @@ def tables(batch, form):
     data = io.BytesIO(download(batch, Format(form)).getvalue())
     if form == "xlsx":
         book = CalamineWorkbook.from_filelike(data)
-        sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }
         return {k: [dict(zip(v[0], row, strict=True)) for row in v[1:]] for k, v in sheets.items()}
     with zipfile.ZipFile(data) as archive:
         texts = {name: archive.read(name).decode() for name in archive.namelist()}
