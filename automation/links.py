@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from django.db import transaction
+
 from automation.ledgers.values import Ref
 from automation.models import Connection, Link
 
@@ -40,6 +42,7 @@ class Links:
             batch_size=2000,
         )
 
+    @transaction.atomic
     def point(self, pk: int, ref: Ref) -> None:
         """Links one record, as an alias if the ref already has a record of its own."""
         self.rows.filter(record_id=pk).delete()

@@ -22,7 +22,7 @@ from tests.making import a_reading
 
 pytest_plugins = ["tests.servers"]
 
-ROUNDS, PAST_BILLS = 20, 10_000
+ROUNDS, PAST_BILLS = 15, 10_000
 
 
 def bare_calls(odoo, ids, number, pdf):

@@ -64,17 +64,17 @@ def simulate(ledger, business, count, *, seed):
     made, faults = approve_many(business, count, dice), cycle(FAULTS)
 
     def trouble(request):
-        chance = 0.04 if request.method == "GET" else 0.3
+        # The first writes all fail, so that even a short run meets every fault.
+        writes = 0.3 if ledger.faults["down"] else 1
+        chance = 0.04 if request.method == "GET" else writes
         return next(faults) if dice.random() < chance else None
 
     def mortal(execute, sql, params, many, context):
         nonlocal deaths
         # The statement that follows a ledger's answer is where dying does the most harm.
         just_wrote = ledger.requests[-1].method != "GET"
-        dies = sql.startswith(("UPDATE", "INSERT")) and dice.random() < (
-            0.08 if just_wrote else 0.01
-        )
-        if dies:
+        chance = (0.08 if deaths else 1) if just_wrote else 0.01
+        if sql.startswith(("UPDATE", "INSERT")) and dice.random() < chance:
             deaths += 1
             raise Killed
         return execute(sql, params, many, context)

@@ -251,3 +251,18 @@ def test_a_bill_that_the_ledger_shows_as_paid_is_not_paid_again(books, business,
 
     entry.refresh_from_db()
     assert entry.error == f"In {books.title}, bill B1 has 0.00 GBP left to pay."
+
+
+@only("xero")
+def test_a_difference_in_the_read_back_is_shown_until_accepted(books, business, owner, web):
+    def drop_the_places(request):
+        request.query.pop("unitdp", None)
+
+    books.trouble = drop_the_places
+    bill = sent(business, "1000 clips at 0.1648", by=owner)
+
+    assert entry_of(bill).differences == [["total", "197.76 GBP", "192.96 GBP"]]
+    assert "192.96 GBP" in web.get(bill.get_absolute_url()).text
+    assert "1 to check" in web.get("/b/cafe/ledger/").text
+    remedy(web, bill, "accept")
+    assert "1 to check" not in web.get("/b/cafe/ledger/").text
