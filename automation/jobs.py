@@ -21,10 +21,10 @@ def publish(entry_id: int) -> None:
     entry.refresh_from_db(fields=["state"])
     if entry.state != OutboxEntry.State.WAITING:
         return
-    connection = Connection.objects.current().first()
+    connection = Connection.objects.current().select_related("business").first()
     # An adjustment belongs beside its bill, which may have stayed in the register.
     beside = OutboxEntry.objects.in_register().filter(bill=entry.bill_id or 0)
-    if connection and not beside.exists():
+    if connection and not (entry.kind == OutboxEntry.Kind.ADJUSTMENT and beside.exists()):
         dispatch(entry, connection)
         call_worker(connection)
     else:

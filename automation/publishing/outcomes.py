@@ -1,6 +1,7 @@
 """Recording how an entry ended, on it, on its bill and in the trail."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from automation.ledgers.values import LedgerBill
@@ -71,16 +72,15 @@ def sent(
 def _link(bill: Bill, ref: str, connection: Connection) -> None:
     """If sync had brought the ledger's record in as a bill, ours takes that one's place."""
     links = Links(connection, Link.Kind.BILL)
-    for pk in links.ids_of([ref]).values():
-        if pk != bill.pk:
+    for link in links.rows.filter(Q(ref=ref) | Q(record_id=bill.pk)):
+        if (pk := link.record_id) != bill.pk:
             copy = Bill.objects.lock(pk)
             Allocation.objects.filter(bill=copy).exclude(payment__allocations__bill=bill).update(
                 bill=bill
             )
             bills.move(copy, Bill.State.REJECTED)
             audit.record("replaced", copy, by=None, note=f"By its own document, {bill}.")
-            links.rows.filter(record_id=pk).delete()
-    links.rows.filter(record_id=bill.pk).delete()
+        link.delete()
     links.add([(bill.pk, ref)])
 
 

@@ -25,9 +25,9 @@ class Stopped(Declined):
 
 def supplier_ref(connection: Connection, supplier: Supplier) -> Ref:
     """Its own link, or else that of a supplier that it has been merged with."""
-    ids = [supplier.pk, *(each.pk for each in family(supplier.pk))]
-    refs = Links(connection, Link.Kind.SUPPLIER).refs_of(ids)
-    return next((refs[each] for each in ids if each in refs), "")
+    links = Links(connection, Link.Kind.SUPPLIER)
+    refs = links.refs_of([supplier.pk]) or links.refs_of(each.pk for each in family(supplier.pk))
+    return refs[min(refs)] if refs else ""
 
 
 class Translation(Crosswalk):

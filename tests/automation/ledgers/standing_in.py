@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from threading import Lock
-from unittest.mock import patch
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from django.conf import settings
@@ -79,9 +78,7 @@ class StandIn:
     @contextmanager
     def running(cls):
         vendor = cls()
-        # A stand-in has no TLS, and loading certificates for each client is most of a test's time.
-        no_tls = patch("httpx2._transports.default.create_ssl_context", return_value=None)
-        with no_tls, serving(vendor.respond) as url:
+        with serving(vendor.respond) as url:
             urls = {"authorize_url": f"{url}/consent", "token_url": f"{url}/token", "api_url": url}
             app = settings.LEDGER_APPS[cls.kind] | urls | {"client_id": "id", "client_secret": "s"}
             with override_settings(LEDGER_APPS=settings.LEDGER_APPS | {cls.kind: app}):
