@@ -19,16 +19,15 @@ VAT_NUMBERS = ("GB100000034", "GB100000132", "GB100000230", "GB100000328", "GB10
 
 
 def a_year_of_history(samples: Samples) -> None:
-    for business, habits in (
-        (samples.cafe, generated.CAFE),
-        (samples.contractor, generated.CONTRACTOR),
-    ):
+    both = ((samples.cafe, generated.CAFE), (samples.contractor, generated.CONTRACTOR))
+    for business, habits in both:
         # It ends before the new bills begin.
         rows = generated.history(habits, until=samples.today - dt.timedelta(4), days=365, seed=2)
         file = ContentFile(generated.as_csv(rows), "purchases-last-year.csv")
         upload(business=business, kind=HISTORY, file=file, by=None)
         set_mode(business=business, mode=Mode.ON, by=None)
-        for index, number in enumerate(VAT_NUMBERS):
+    for index, number in enumerate(VAT_NUMBERS):
+        for business, habits in both:
             _send(samples, business, habits.regulars[index], number, days_ago=1 + index % 3)
     packaging = Account.objects.get(business=samples.cafe, name="Packaging")
     CodingRule.objects.create(business=samples.cafe, phrase="paper cups", account=packaging)
