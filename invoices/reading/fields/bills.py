@@ -9,6 +9,7 @@ from invoices.reading.fields.header import read_header
 from invoices.reading.fields.kinds import has_term, is_till_roll, kind_of
 from invoices.reading.fields.lessons import Lesson, lessons_for, taught
 from invoices.reading.fields.lines import lines_and_charges
+from invoices.reading.fields.places import currency_in
 from invoices.reading.fields.ranker import shipped_ranker
 from invoices.reading.fields.scores import ScoredPage, score_pages
 from invoices.reading.fields.splitting import split
@@ -19,9 +20,10 @@ from invoices.reading.values import Evidence, Kind, Page, Reading, Recipient
 
 
 def load_reference_data() -> None:
-    """Loads the ranker and the vocabulary now, so that forked children need not each do so."""
+    """Loads the reference data now, so that forked children need not each do so."""
     shipped_ranker()
     wording("invoice")
+    currency_in("GB")
 
 
 def find_bills(

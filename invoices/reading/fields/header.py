@@ -12,7 +12,7 @@ from invoices.reading.fields.day_order import day_first
 from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.lessons import Lesson
 from invoices.reading.fields.names import find_parties
-from invoices.reading.fields.places import issuer_country
+from invoices.reading.fields.places import Country, issuer_country
 from invoices.reading.fields.scores import Choice, Pick, ScoredPage, best, choices
 from invoices.reading.fields.terms import squash, wording
 from invoices.reading.values import Evidence, Recipient
@@ -50,12 +50,14 @@ def read_header(
     _bank_details(header, pages, constants.get("iban"))
     numbers = (header.texts.get(name, "") for name in ("supplier_tax_number", "iban"))
     if country := issuer_country(pages, header.texts.get("supplier", ""), numbers):
-        header.texts["supplier_country"] = country
+        header.texts["supplier_country"] = country.code
     as_taught = Evidence(pages[0].layout.page.source, 0.99)
     for name in constants.keys() & {"supplier", "supplier_tax_number", "supplier_country"}:
         header.take(name, constants[name].value, as_taught)
+    if "supplier_country" in constants:
+        country = Country(constants["supplier_country"].value, is_plain=True)
 
-    currency = currency_of(pages, totals, header.texts.get("supplier_country"), recipient)
+    currency = currency_of(pages, totals, country, recipient)
     if "currency" in constants and not (currency.is_named and currency.is_settled):
         header.take("currency", code := constants["currency"].value, as_taught)
         if not could_be_in(code, pages):

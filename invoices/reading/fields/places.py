@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from invoices.reading.fields.candidates import Role
 from invoices.reading.fields.kinds import is_till_roll
@@ -19,6 +20,12 @@ _CANADIAN_AREAS = (
     "204 226 236 249 250 289 306 343 365 403 416 418 431 437 438 450 506 514 519 548 579 581 587"
     " 604 613 639 647 705 709 778 780 782 807 819 825 867 873 902 905"
 )
+
+
+class Country(NamedTuple):
+    code: str
+    # False when there is only a hint of it, such as a telephone number.
+    is_plain: bool
 
 
 class _Atlas:
@@ -61,7 +68,9 @@ def _with_postcode(pick: Pick) -> str:
     return " ".join([cell.text, *(each.text for each in following if each.text.isdigit())])
 
 
-def issuer_country(pages: Sequence[ScoredPage], name: str, numbers: Iterable[str]) -> str | None:
+def issuer_country(
+    pages: Sequence[ScoredPage], name: str, numbers: Iterable[str]
+) -> Country | None:
     """From the supplier's name and letterhead, and the prefixes of its tax number and IBAN."""
     atlas = _atlas()
     texts = {
@@ -79,7 +88,9 @@ def issuer_country(pages: Sequence[ScoredPage], name: str, numbers: Iterable[str
         if re.match(r"[A-Z]{2}[UE]?[\d-]{2}", number) and number[:2] in atlas.currencies:
             votes[number[:2]] += strength
     first, second = [*sorted(votes.values(), reverse=True), 0, 0][:2]
-    return max(votes, key=votes.__getitem__) if first >= 0.45 and first > 1.5 * second else None
+    if first < 0.45 or first <= 1.5 * second:
+        return None
+    return Country(max(votes, key=votes.__getitem__), is_plain=first - second > 0.75)
 
 
 def currency_in(country: str | None) -> str | None:
