@@ -71,9 +71,7 @@ def test_time_a_bill(books, business):  # noqa: F811
             numbers = range(serial, serial := serial + at_once)
             bare.append(sum(timed(bare_calls, books, ids, str(x), pdf) for x in numbers) / at_once)
         a, b = statistics.median(ours), statistics.median(bare)
-        print(
-            f"\n{at_once} at a time: {a * 1000:.0f} ms a bill, bare {b * 1000:.0f} ms, {a / b:.2f} times"
-        )
+        print(f"\n{at_once} at a time: {a:.3f} s a bill, bare {b:.3f} s, {a / b:.2f} times")
     assert OutboxEntry.objects.filter(state="sent", differences=[]).count() == serial
 
 

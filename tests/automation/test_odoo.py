@@ -91,7 +91,7 @@ def test_with_replies_lost_at_random_each_bill_is_entered_and_paid_once(
     def unreliable(client, method, url, **options):
         response = request(client, method, url, **options)
         if (
-            url.endswith(("create", "write", "action_post", "action_create_payments"))
+            url.endswith(("web_save", "create", "write", "action_post", "action_create_payments"))
             and dice.random() < 0.4
         ):
             lost.append(url)
