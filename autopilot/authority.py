@@ -6,6 +6,7 @@ from autopilot.models import ApprovalLimit, Verdict
 from autopilot.policy.rules import Policy
 from autopilot.router import exceeds
 from invoices.models import Bill
+from matching.bank_details import edited_away_by
 from tenants.models import Member
 from tenants.refusals import Conflict, Refusal
 
@@ -29,6 +30,11 @@ def approvals_needed(bill: Bill, policy: Policy) -> int:
 def require_authority(reviewer: Member, bill: Bill, policy: Policy) -> None:
     if approvers(bill) == [reviewer] and approvals_needed(bill, policy) > 1:
         raise Conflict("You have approved this bill. It is waiting for a second person.")
+    if approvals_needed(bill, policy) == 1 and reviewer == edited_away_by(bill):
+        raise Refusal(
+            "Your edit lifted the block on this bill's bank details, so someone else must "
+            "approve it."
+        )
     require_limit(reviewer, bill.review.decision.inputs.amount, policy)
 
 

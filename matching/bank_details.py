@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from invoices.bills import check_again
+from invoices.content import BillContent
 from invoices.models import Bill, Supplier
 from invoices.suppliers import family, merge
 from matching.checks.banking import BankDetails
@@ -36,7 +37,7 @@ def trusted(suppliers: list[Supplier]) -> tuple[BankDetails, ...]:
     return tuple(each.details for each in accounts)
 
 
-def unconfirmed(bill: Bill) -> bool:
+def unconfirmed(bill: Bill | BillContent) -> bool:
     details = BankDetails.of(bill)
     return bool(
         details and bill.supplier_id and not details.is_among(trusted(family(bill.supplier_id)))
@@ -47,10 +48,27 @@ def standing(bill: Bill) -> Standing:
     details = BankDetails.of(bill)
     checks = BankCheck.objects.filter(bill=bill, supplier=bill.supplier_id, details=str(details))
     said = list(checks.select_related("by__user").order_by("pk"))
-    members = Member.objects.filter(Q(role=Role.OWNER) | Q(assigned=bill.business_id))
-    able = {each for each in members.filter(user__is_active=True) if each.may(Ability.REVIEW)}
     first = _brought_by(bill, details) or (said[0].by if said else None)
-    return Standing(details, first, said, alone=len(able) == 1)
+    return Standing(details, first, said, alone=_has_one_reviewer(bill))
+
+
+def edited_away_by(bill: Bill) -> Member | None:
+    """Who lifted the block by changing the details or the supplier, if another could check that."""
+    person, was_held = None, False
+    for revision in bill.revisions.select_related("author"):
+        is_held = unconfirmed(revision.content())
+        if was_held and not is_held:
+            person = revision.author
+        was_held = is_held
+    if person is None or _has_one_reviewer(bill):
+        return None
+    confirmed = BankAccount.objects.filter(bill=bill, basis=BankAccount.Basis.TWO_PEOPLE)
+    return None if any(each.details == BankDetails.of(bill) for each in confirmed) else person
+
+
+def _has_one_reviewer(bill: Bill) -> bool:
+    members = Member.objects.filter(Q(role=Role.OWNER) | Q(assigned=bill.business_id))
+    return len({x for x in members.filter(user__is_active=True) if x.may(Ability.REVIEW)}) == 1
 
 
 def _brought_by(bill: Bill, details: BankDetails) -> Member | None:
@@ -123,12 +141,20 @@ def _trust(bill: Bill, basis: BankAccount.Basis, by: Member, note: str) -> None:
 def merge_suppliers(supplier: Supplier, *, into: Supplier, by: Member) -> None:
     """One person must not get new details trusted by adding a supplier and then merging it."""
     take_turn(supplier.business)
-    known, why = trusted(family(into.pk)), f"Merged into {into}, for which they are not confirmed."
+    merged, kept = family(supplier.pk), family(into.pk)
+    _retire_unchecked(merged, joining=kept, by=by)
+    # Merging the old supplier into the new one would come to the same thing.
+    if min(each.pk for each in merged) < min(each.pk for each in kept):
+        _retire_unchecked(kept, joining=merged, by=by)
+    merge(supplier, into=into, by=by)
+
+
+def _retire_unchecked(suppliers: list[Supplier], *, joining: list[Supplier], by: Member) -> None:
+    known, why = trusted(joining), f"Merged with {joining[0]}, for which they are not confirmed."
     unchecked = BankAccount.objects.filter(basis=BankAccount.Basis.FIRST_BILL, retired=False)
-    for account in unchecked.filter(supplier__in=family(supplier.pk)):
+    for account in unchecked.filter(supplier__in=suppliers):
         if not account.details.is_among(known):
             retire(account, by=by, note=why)
-    merge(supplier, into=into, by=by)
 
 
 @transaction.atomic

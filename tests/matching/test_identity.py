@@ -145,3 +145,27 @@ def test_merging_redirects_finds_copies_and_brings_no_unconfirmed_account(busine
     assert identity.identify(business, BillContent(supplier_name="ASL")) == kept.pk
     unmerge(extra, by=owner)
     assert identity.identify(business, BillContent(supplier_name="ASL")) == extra.pk
+
+
+@pytest.mark.parametrize("edit", [{"iban": ""}, {"iban": OLD}, {"supplier_name": "Acme UK"}])
+def test_whoever_edits_changed_bank_details_away_cannot_approve(business, owner, reviewer, edit):
+    published(a_bill(business, iban=OLD), by=owner)
+    bill = coded(a_bill(business, "1 saw at 9.00", iban=NEW), by=owner, **edit)
+    with pytest.raises(Refusal, match="someone else must approve"):
+        verdicts.approve(bill=bill, revision=None, reviewer=owner)
+    verdicts.approve(bill=bill, revision=None, reviewer=reviewer)
+    assert settled(bill).state == "approved"
+
+
+def test_whoever_mended_details_that_another_then_confirmed_can_approve(business, owner, reviewer):
+    published(a_bill(business, iban=OLD), by=owner)
+    bill = edited(a_bill(business, "1 saw at 9.00", iban=NEW[:-1]), by=owner, iban=NEW)
+    confirm(bill, reviewer)
+    assert published(bill, by=owner).state == "published"
+
+
+def test_merging_a_supplier_into_a_newer_one_trusts_no_unconfirmed_account(business, owner):
+    old = published(a_bill(business, iban=OLD), by=owner).supplier
+    new = published(a_bill(business, "1 saw at 9.00", supplier="ASL", iban=NEW), by=owner).supplier
+    bank_details.merge_suppliers(old, into=new, by=owner)
+    assert "bank_details_changed" in codes(a_bill(business, "2 drills at 7.00", iban=NEW))
