@@ -10,7 +10,7 @@ from invoices.chart import lock_date
 from invoices.content import BillContent
 from invoices.models import Bill, Document, Payment, Supplier
 from invoices.money import smallest_unit
-from invoices.names import number_key, tax_key
+from invoices.names import number_key, same_name, tax_key
 from invoices.reading.values import Kind
 from invoices.suppliers import family
 from matching import bank_details, identity
@@ -44,6 +44,7 @@ def gather(bill: Bill, content: BillContent) -> Books:
         other_kind=bill.reading.other_kind if bill.reading else "",
         overall_rate=_overall_rate(bill),
         supplier=known_as[0].name if known_as else "",
+        names_another=_names_another(bill, content, suppliers),
         tax_numbers=_tax_numbers(bill, content, suppliers),
         bank_accounts=bank_details.trusted(suppliers),
         history=tuple(_history(bill, suppliers)),
@@ -59,6 +60,13 @@ def _overall_rate(bill: Bill) -> Decimal | None:
     """A band that gives its own net amount has already been found to agree with its tax."""
     bands = bill.reading.tax_bands if bill.reading else ()
     return bands[0].rate if len(bands) == 1 and bands[0].net is None else None
+
+
+def _names_another(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> bool:
+    if not suppliers or any(same_name(each.name, content.supplier_name) for each in suppliers):
+        return False
+    named = identity.with_name(bill.business, content.supplier_name)
+    return bool(named) and suppliers[0].pk not in named
 
 
 def _tax_numbers(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> tuple[str, ...]:

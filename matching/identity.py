@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import F, Func, TextField, Value
+from django.db.models import Exists, F, Func, OuterRef, TextField, Value
 
 from invoices import bills, topics
 from invoices.content import BillContent
-from invoices.models import Bill, Supplier
+from invoices.models import Bill, Revision, Supplier
 from invoices.names import name_key, same_name, tax_key
 from invoices.suppliers import add_supplier, family
 from matching import bank_details
 from matching.checks.likeness import nearest_names
-from matching.models import Alias
+from matching.models import Alias, BankAccount
 from tenants import audit
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
@@ -108,17 +108,16 @@ def confirm(bill: Bill, *, by: Member) -> None:
     is_new = supplier_id is None
     if is_new and with_name(business, content.supplier_name):
         raise Refusal(f"Several suppliers are called {content.supplier_name}. Say which this is.")
-    is_theirs = tax_key(content.supplier_tax_number) != tax_key(business.tax_number)
     supplier_id = supplier_id or (
         add_supplier(
             business=business,
             name=content.supplier_name,
-            tax_number=content.supplier_tax_number if is_theirs else "",
             country=(bill.reading and bill.reading.supplier_country) or "",
             by=by,
         ).pk
     )
     bills.revise(bill, replace(content, supplier_id=supplier_id), by=by)
+    unlearn(bill)
     if is_new:
         bank_details.adopt(bill, by=by)
     elif content.supplier_id is None and bank_details.unconfirmed(bill):
@@ -130,7 +129,7 @@ def confirm(bill: Bill, *, by: Member) -> None:
 
 
 def _learn(bill: Bill, supplier: Supplier, by: Member) -> None:
-    """A name or number that is already some supplier's is left to it."""
+    """A name that is already some supplier's is left to it. A VAT group shares its number."""
     business, name, number = bill.business, bill.supplier_name, bill.supplier_tax_number
     learned = []
     if name_key(name) and not with_name(business, name):
@@ -146,6 +145,18 @@ def _learn(bill: Bill, supplier: Supplier, by: Member) -> None:
                 Supplier.objects.filter(pk=supplier.pk, tax_number="").update(tax_number=text)
 
 
+def unlearn(bill: Bill) -> None:
+    """What an approval taught does not outlive the bill's rejection, or its move to another."""
+    is_rejected = bill.state == Bill.State.REJECTED
+    whose = [] if is_rejected else family(bill.supplier_id)
+    for alias in Alias.objects.filter(bill=bill).exclude(supplier__in=whose):
+        forget(alias, by=None)
+    why = f"The bill that they came from was {'rejected' if is_rejected else 'moved'}."
+    adopted = BankAccount.objects.filter(bill=bill, basis=BankAccount.Basis.FIRST_BILL)
+    for account in adopted.exclude(supplier__in=whose):
+        bank_details.retire(account, by=None, note=why)
+
+
 @transaction.atomic
 def forget(alias: Alias, *, by: Member | None) -> None:
     take_turn(alias.business)
@@ -154,3 +165,15 @@ def forget(alias: Alias, *, by: Member | None) -> None:
     if alias.kind == Alias.Kind.TAX_NUMBER:
         Supplier.objects.filter(pk=alias.supplier_id, tax_number=alias.text).update(tax_number="")
     alias.delete()
+    _unlink_strays(family(alias.supplier_id))
+
+
+def _unlink_strays(suppliers: list[Supplier]) -> None:
+    """Waiting bills that no person has edited, and that nothing now ties to their supplier."""
+    edits = Revision.objects.filter(bill=OuterRef("pk")).exclude(author=None)
+    linked = Bill.objects.unsettled().filter(~Exists(edits), supplier__in=suppliers)
+    for bill in linked.select_for_update().order_by("pk"):
+        content = bill.content()
+        if identify(bill.business, content) != content.supplier_id:
+            bills.revise(bill, replace(content, supplier_id=None), by=None)
+            bills.move(bill, Bill.State.CHECKING)

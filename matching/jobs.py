@@ -4,8 +4,7 @@ from invoices import topics
 from invoices.bills import check_again
 from invoices.models import Bill
 from invoices.suppliers import family
-from matching import bank_details, identity, rechecking
-from matching.models import Alias, BankAccount
+from matching import identity, rechecking
 from matching.orders.quantities import mark_billed_in_full
 from tenants import live
 from tenants.businesses import take_turn
@@ -32,17 +31,9 @@ def follow_verdict(bill_id: int) -> None:
         live.announce("orders", bill.business_id)
     if bill.state == Bill.State.REJECTED:
         check_again(Bill.objects.filter(twins__original=bill))
-        _unlearn(bill)
+        identity.unlearn(bill)
     elif bill.state not in Bill.UNSETTLED:
         check_again(Bill.objects.filter(copies__bill=bill))
-
-
-def _unlearn(bill: Bill) -> None:
-    """What an approval taught does not outlive a rejection of the same bill."""
-    for alias in Alias.objects.filter(bill=bill):
-        identity.forget(alias, by=None)
-    for account in BankAccount.objects.filter(bill=bill, basis=BankAccount.Basis.FIRST_BILL):
-        bank_details.retire(account, by=None, note="The bill that they came from was rejected.")
 
 
 @topics.bill_corrected.subscribe
@@ -53,6 +44,7 @@ def follow_correction(bill_id: int) -> None:
 
     bill = _in_turn(bill_id)
     if bill.source == Bill.Source.DOCUMENT:
+        identity.unlearn(bill)
         relink(bill)
     check_again(Bill.objects.filter(supplier__in=family(bill.supplier_id)))
 

@@ -106,6 +106,8 @@ class Books:
     overall_rate: Decimal | None = None
     # The supplier's name on file, or for an unknown one, the nearest name on file.
     supplier: str = ""
+    # Whether the printed name is that of a supplier other than the one it is linked to.
+    names_another: bool = False
     # As `tax_key` gives them.
     tax_numbers: tuple[str, ...] = ()
     bank_accounts: tuple[BankDetails, ...] = ()

@@ -37,9 +37,14 @@ def has_other_tax_number(bill: BillContent, books: Books) -> bool:
 
 
 def new_supplier(bill: BillContent, books: Books) -> Iterator[Finding]:
-    if bill.supplier_id and not has_other_tax_number(bill, books):
+    if bill.supplier_id and not books.names_another and not has_other_tax_number(bill, books):
         return
-    if bill.supplier_id:
+    if books.names_another:
+        message = (
+            f"It is linked to {books.supplier}, but {bill.supplier_name} is another supplier on "
+            "file. Say which it is from, or merge the two."
+        )
+    elif bill.supplier_id:
         message = (
             f"Its tax number, {bill.supplier_tax_number}, is not the one on file for "
             f"{books.supplier}, so it may be from another company. Approving it adds the number."

@@ -1,10 +1,11 @@
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from django.urls import reverse
 
-from autopilot import verdicts
+from autopilot import corrections, verdicts
 from invoices.content import BillContent
 from invoices.models import Document, Supplier
 from invoices.names import same_name
@@ -169,3 +170,41 @@ def test_merging_a_supplier_into_a_newer_one_trusts_no_unconfirmed_account(busin
     new = published(a_bill(business, "1 saw at 9.00", supplier="ASL", iban=NEW), by=owner).supplier
     bank_details.merge_suppliers(old, into=new, by=owner)
     assert "bank_details_changed" in codes(a_bill(business, "2 drills at 7.00", iban=NEW))
+
+
+def two_suppliers(business):
+    return [add_supplier(business=business, name=x, by=None) for x in ("Acme Ltd", "Bolt Ltd")]
+
+
+def test_a_name_taught_wrongly_is_taught_afresh_when_the_bill_is_approved_again(business, owner):
+    suppliers, bill = two_suppliers(business), a_bill(business, supplier="ABL")
+    for supplier in suppliers:
+        coded(bill, by=owner, supplier_id=supplier.pk)
+        for verb in (verdicts.approve, verdicts.withdraw):
+            verb(bill=bill, revision=None, reviewer=owner)
+        assert settled(bill).supplier == Alias.objects.get().supplier == supplier
+
+
+def test_correcting_the_supplier_unteaches_the_name_and_frees_bills_it_linked(business, owner):
+    (acme, bolt), bill = two_suppliers(business), a_bill(business, supplier="ABL")
+    published(bill, by=owner, supplier_id=acme.pk)
+    waiting = a_bill(business, "1 saw at 9.00", supplier="ABL")
+    assert waiting.supplier == acme
+    content = replace(bill.content(), supplier_id=bolt.pk)
+    corrections.correct(bill=bill, revision=bill.revision, content=content, by=owner)
+    assert (settled(waiting).supplier, Alias.objects.count()) == (None, 0)
+
+
+def test_a_tax_number_from_a_first_bill_can_be_forgotten(business, owner, web):
+    supplier = published(a_bill(business, supplier_tax_number="GB123456789"), by=owner).supplier
+    assert supplier.tax_number == "GB123456789"
+    web.post(reverse("forget-alias", args=["cafe", Alias.objects.get().pk]))
+    assert a_bill(business, supplier="Bolt", supplier_tax_number="GB123456789").supplier is None
+
+
+def test_one_suppliers_tax_number_under_anothers_name_is_a_question(business):
+    acme, _ = two_suppliers(business)
+    Supplier.objects.filter(pk=acme.pk).update(tax_number="GB123456789")
+    for name, is_asked in [("Bolt Ltd", True), ("Acme Trade Counter", False)]:
+        bill = a_bill(business, supplier=name, supplier_tax_number="GB123456789")
+        assert (bill.supplier, "new_supplier" in codes(bill)) == (acme, is_asked)
