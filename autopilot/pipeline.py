@@ -32,7 +32,7 @@ def decide(bill: Bill, *, today: dt.date) -> Decision:
 
     content = replace(content, supplier_id=content.supplier_id or identify(business, content))
     content = rates.with_rate(content, business)
-    handled = _handled(bill)
+    handled = _handled(bill) or repeats_a_rejected_bill(bill, content.supplier_id)
     # Once a person has been at it, an empty field may be their choice.
     content = content if handled else tender.with_tender(content, bill)
     examination = examine(bill, content)
@@ -105,7 +105,6 @@ def _handled(bill: Bill) -> bool:
         or bill.pairings.exists()
         or Review.objects.filter(bill=bill).exclude(assignee=None).exists()
         or Note.objects.filter(**about(bill)).exists()
-        or repeats_a_rejected_bill(bill)
         or Question.objects.filter(**about(bill)).exists()
     )
 

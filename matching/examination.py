@@ -30,12 +30,12 @@ def examine(bill: Bill, content: BillContent) -> Examination:
     return Examination(outcome.findings, scenario, _order_coding(outcome.match))
 
 
-def repeats_a_rejected_bill(bill: Bill) -> bool:
+def repeats_a_rejected_bill(bill: Bill, supplier_id: int | None) -> bool:
     """That is no duplicate, but what a person has turned down must not get in unseen."""
     same = Q(number_key=bill.number_key) if bill.number_key else Q(date=bill.date, total=bill.total)
     rejected = Bill.objects.filter(
         same,
-        Q(supplier__in=family(bill.supplier_id)) | Q(supplier_name=bill.supplier_name),
+        Q(supplier__in=family(supplier_id)) | Q(supplier_name__iexact=bill.supplier_name),
         business=bill.business_id,
         state=Bill.State.REJECTED,
     )

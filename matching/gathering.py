@@ -16,7 +16,7 @@ from invoices.suppliers import family
 from matching import bank_details, identity
 from matching.checks.books import Books, OtherBill, SparePayment
 from matching.checks.duplicates import search_window
-from matching.checks.likeness import name_likeness
+from matching.checks.likeness import SAME_NAME, name_likeness
 from matching.models import Order, Twin
 from matching.orders.candidates import candidates
 from matching.orders.pairings import pairings_of
@@ -24,8 +24,6 @@ from matching.tolerances import limits_for
 
 HISTORY = 24
 MOST_LOOKALIKES = 300
-# For a bill that is not linked yet, so like a name that it is taken for a misreading.
-SAME_NAME = 85
 _SHOWN = ("id", "number", "po_number", "addressee", "date", "currency", "net", "total")
 _READ = (*_SHOWN, "kind", "source", "supplier", "supplier_name", "supplier_tax_number", "document")
 

@@ -12,6 +12,7 @@ from invoices.money import smallest_unit
 from invoices.names import digits_of, number_key, unsmudged
 from invoices.reading.values import Kind
 from matching.checks.books import Books, OtherBill
+from matching.checks.likeness import SAME_NAME, name_likeness
 from matching.checks.sentences import figures, money
 from matching.findings import Code, Finding
 
@@ -19,6 +20,7 @@ from matching.findings import Code, Finding
 PAYMENT_DAYS = 60
 SAME_TIME_DAYS = 3
 NEXT_YEAR_DAYS = 300
+MOST_NAMED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +83,7 @@ def same_amount(bill: BillContent, other: OtherBill) -> bool:
 
 
 def suspicions(bill: BillContent, books: Books) -> list[Suspicion]:
-    """The certain ones first."""
+    """The certain ones first, and of those, the ones for the same amount."""
     alike = [compare(bill, other) for other in books.lookalikes]
     # A supplier that often bills one amount shows nothing by billing it again.
     is_habit = sum(x.same_amount and x.other.same_supplier and x.days != 0 for x in alike) >= 2
@@ -93,17 +95,28 @@ def suspicions(bill: BillContent, books: Books) -> list[Suspicion]:
             verdict := _judge(each, bill, is_habit)
         ):
             found.append(Suspicion(each.other, *verdict))
-    return sorted(found, key=lambda each: (not each.certain, each.other.id))
+    return sorted(found, key=lambda x: (not x.certain, not same_amount(bill, x.other), x.other.id))
 
 
 def _judge(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool, str] | None:
     if not it.other.same_supplier:
-        if (it.same_number or it.same_digits) and it.same_amount and not it.days:
-            return False, "the same number, date and amount under another supplier's name"
-        return None
+        return _under_another_name(it, bill)
     if it.same_number or (it.same_digits and it.same_amount):
         return _by_number(it, bill)
     return _by_amount(it, bill, is_habit) if it.same_amount and not it.other_order else None
+
+
+def _under_another_name(it: Comparison, bill: BillContent) -> tuple[bool, str] | None:
+    if not (it.same_number or it.same_digits) or not it.same_amount:
+        return None
+    if not it.days:
+        return False, "the same number, date and amount under another supplier's name"
+    # A history file may spell the supplier another way, or leave it out, and give the day paid.
+    name = it.other.supplier
+    may_be_theirs = not name or name_likeness(name, bill.supplier_name) >= SAME_NAME
+    if may_be_theirs and abs(it.days) < NEXT_YEAR_DAYS:
+        return False, "the same number and amount, from what may be the same supplier"
+    return None
 
 
 def _by_number(it: Comparison, bill: BillContent) -> tuple[bool, str] | None:
@@ -121,10 +134,11 @@ def _by_number(it: Comparison, bill: BillContent) -> tuple[bool, str] | None:
 def _by_amount(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool, str] | None:
     if it.days is None:
         return None if is_habit else (False, "the same supplier and amount")
-    if it.mixed and not it.other.was_imported:
+    # A history file calls every purchase an invoice, so there a habit explains a receipt.
+    if it.mixed and not (it.other.was_imported and is_habit):
         lag = it.days if bill.kind == Kind.RECEIPT else -it.days
         if -SAME_TIME_DAYS <= lag <= PAYMENT_DAYS:
-            is_prompt = lag <= SAME_TIME_DAYS and not is_habit
+            is_prompt = lag <= SAME_TIME_DAYS and not is_habit and not it.other.was_imported
             return is_prompt, "an invoice and a receipt from one supplier for the same amount"
     if not it.days:
         return False, "the same supplier, date and amount"
@@ -141,8 +155,8 @@ def _by_amount(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool,
 
 
 def check_duplicates(found: list[Suspicion]) -> Iterator[Finding]:
-    """Names the first twin alone, so that a release outlasts the arrival of further copies."""
-    for other, certain, why in found[:1]:
+    """Each twin is a finding, so that a release from one is no release from the next."""
+    for other, certain, why in found[:MOST_NAMED]:
         amount = other.total if other.total is not None else other.net
         worth = f", for {money(amount, other.currency)}" if amount is not None else ""
         place = ", which was already in the books" if other.was_imported else ""

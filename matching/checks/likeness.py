@@ -8,6 +8,8 @@ from rapidfuzz import fuzz, process
 from invoices.names import name_words
 
 WORTH_SUGGESTING = 60.0
+# So alike that one name may be a misreading, or another spelling, of the other.
+SAME_NAME = 85
 
 
 @lru_cache(maxsize=50_000)

@@ -226,7 +226,9 @@ def other(number, days_ago=0, **fields):
         (other("", 28, was_imported=True), None),
         (other("INV-3411", 365), None),
         (other("INV-3411", kind=Kind.CREDIT_NOTE), None),
-        (other("INV-3411", 9, same_supplier=False), None),
+        (other("INV-3411", 9, same_supplier=False, supplier="Bolt Ltd"), None),
+        (other("INV-3411", -30, same_supplier=False, supplier="ACME"), "possible_duplicate"),
+        (other("INV-3411", -30, same_supplier=False, supplier=""), "possible_duplicate"),
     ],
 )
 def test_a_twin_is_told_from_a_bill_that_only_resembles_it(twin, expected):
@@ -279,3 +281,10 @@ def test_every_way_of_paying_must_be_to_a_known_account(printed, changed):
 )
 def test_the_gravest_finding_comes_first(fields, books, code):
     assert outcome(bill(**fields), **books).findings[0].code == code
+
+
+def test_a_receipt_may_be_for_an_invoice_in_the_history_unless_the_amount_is_a_habit():
+    receipt = bill(kind=Kind.RECEIPT, number="R-77", po_number=None)
+    past = tuple(other("", days, total=None, was_imported=True) for days in (20, 50))
+    assert "possible_duplicate" in found(receipt, lookalikes=past[:1])
+    assert "possible_duplicate" not in found(receipt, lookalikes=past)

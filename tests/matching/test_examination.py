@@ -16,6 +16,7 @@ from autopilot import jobs, verdicts
 from invoices import bills, generator
 from invoices.models import Account, Bill, Document
 from invoices.reading.values import Kind
+from invoices.suppliers import add_supplier
 from matching.examination import repeats_a_rejected_bill
 from matching.models import Order, Tolerance
 from matching.orders.quantities import links_of
@@ -208,8 +209,26 @@ def test_a_rejected_bill_sent_again_is_kept_for_a_person_but_a_rejected_copy_tai
 ):
     first, second = a_bill(business, number="1"), a_bill(business, number="1")
     give(verdicts.reject, second, owner)
-    assert not repeats_a_rejected_bill(first)
+    assert not repeats_a_rejected_bill(first, first.supplier_id)
     give(verdicts.reject, first, owner)
     again = a_bill(business, number="001")
     assert "duplicate" not in codes(again)
     assert again.review.decision.inputs.handled
+
+
+def test_a_rejected_bill_sent_again_in_another_spelling_is_kept_for_a_person(business, owner):
+    add_supplier(business=business, name="Acme Supplies Ltd", by=None)
+    give(verdicts.reject, a_bill(business, number="1"), owner)
+    again = a_bill(business, number="1", supplier="Acme Supplies Limited")
+    assert again.review.decision.inputs.handled
+
+
+def test_a_release_from_one_twin_is_no_release_from_another(business, owner):
+    published(a_bill(business, "1 saw at 9.00", number="1"), by=owner)
+    bill, copy = a_bill(business, number="1"), a_bill(business, number="1")
+    assert copy.review.decision.findings[0].bill_ids == (bill.pk,)
+    for each in (bill, copy):
+        verdicts.release(bill=each, revision=None, reviewer=owner, note="They reused the number.")
+    assert settled(bill).state == "needs_review"
+    published(settled(copy), by=owner)
+    assert settled(bill).state == "blocked"
