@@ -1,6 +1,7 @@
 """Runs every check on a bill, and records what the bill takes and what it may be a copy of."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from django.db.models import Q
 
@@ -15,7 +16,7 @@ from matching.classifier.measurements import measure
 from matching.classifier.model import classify
 from matching.findings import Code, Examination, OrderCoding
 from matching.gathering import gather
-from matching.models import OrderLink, Twin
+from matching.models import Order, OrderLink, Twin
 from matching.orders.quantities import mark_billed_in_full
 from matching.rechecking import takings_changed
 
@@ -46,8 +47,17 @@ def relink(bill: Bill) -> None:
     """Brings what a corrected bill takes from its orders up to date."""
     content = bill.content()
     before = set(bill.order_links.values_list("line__order", flat=True))
+    # An order that was found from the lines may since have closed, or gained a rival.
+    kept = Order.objects.filter(pk__in=before, supplier__in=family(bill.supplier_id))
+    if kept and not _is_requoted(bill):
+        content = replace(content, po_number=", ".join(order.number for order in kept))
     _record_links(bill, check(content, gather(bill, content)))
     mark_billed_in_full(before | set(bill.order_links.values_list("line__order", flat=True)))
+
+
+def _is_requoted(bill: Bill) -> bool:
+    earlier = bill.revisions.filter(number=bill.revision - 1)
+    return any(each.content().po_number != bill.po_number for each in earlier)
 
 
 def _record_links(bill: Bill, outcome: Outcome) -> None:

@@ -78,7 +78,8 @@ def _given_back(pairs: list[Pair], terms: Terms) -> Iterator[Pair]:
     given: dict[int, Decimal] = defaultdict(Decimal)
     for pair in pairs:
         for_goods = price_agrees(pair, terms) or price_difference(pair) > 0
-        is_sound = pair.order.is_theirs and for_goods and not pair.units_clash
+        is_comparable = pair.order.currency == terms.currency and not pair.units_clash
+        is_sound = pair.order.is_theirs and for_goods and is_comparable
         most = max(pair.line.billed - given[pair.line.id], ZERO) if is_sound else ZERO
         given[pair.line.id] += (quantity := min(pair.quantity, most))
         yield replace(pair, quantity=-quantity)

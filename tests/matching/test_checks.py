@@ -288,3 +288,8 @@ def test_a_receipt_may_be_for_an_invoice_in_the_history_unless_the_amount_is_a_h
     past = tuple(other("", days, total=None, was_imported=True) for days in (20, 50))
     assert "possible_duplicate" in found(receipt, lookalikes=past[:1])
     assert "possible_duplicate" not in found(receipt, lookalikes=past)
+
+
+def test_a_credit_in_another_currency_gives_no_goods_back():
+    ordered = order(each={"billed": 10}, currency="EUR")
+    assert taken(bill("3 bolts at 2.00", kind=Kind.CREDIT_NOTE), ordered)[0][2] == 0

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django_scopes import scope
 from django_tenants.utils import schema_context
 
-from autopilot import jobs, verdicts
+from autopilot import corrections, jobs, verdicts
 from invoices import bills, generator
 from invoices.models import Account, Bill, Document
 from invoices.reading.values import Kind
@@ -232,3 +232,17 @@ def test_a_release_from_one_twin_is_no_release_from_another(business, owner):
     assert settled(bill).state == "needs_review"
     published(settled(copy), by=owner)
     assert settled(bill).state == "blocked"
+
+
+def test_a_correction_keeps_the_goods_of_an_order_that_was_never_quoted(business, owner):
+    an_order(business)
+    bill = published(a_bill(business), by=owner)
+    rival = an_order(business, number="PO-2002")
+
+    def correct(**changes):
+        content = replace(bill.content(), **changes)
+        corrections.correct(bill=bill, revision=bill.revision, content=content, by=owner)
+        return [link.line.order.number for link in links_of(settled(bill))]
+
+    assert correct(due_date=dt.date(2026, 5, 1)) == ["PO-1001"]
+    assert correct(po_number=rival.number) == ["PO-2002"]
