@@ -16,11 +16,13 @@ from invoices.reading.values import Kind
 from matching.checks.books import Books, KnownOrder
 from matching.checks.order_numbers import quoted_numbers
 from matching.checks.pairing import Grid
+from matching.checks.units import CARRIAGE
 
 # How much better one order must fit than the next to be taken without asking.
 MARGIN = 0.04
 # Orders are sometimes written up after the goods have been sent for.
 BACKDATING = dt.timedelta(7)
+PLAINLY_THE_SAME = 0.9
 
 
 @dataclass
@@ -162,6 +164,14 @@ def _infer(search: Search, bill: BillContent, books: Books, grid: Grid) -> None:
         search.spent = next(
             (each for each in placed if _covers(each, free, grid.named, grid)), None
         )
+        if not search.spent and not grid.is_credit:
+            search.rivals = [x for x in _open(bill, books) if _shares_goods(x, free, grid)]
+
+
+def _shares_goods(order: KnownOrder, rows: NDArray[np.bool_], grid: Grid) -> bool:
+    """Dearer lines beside it must not hide one that is on order, at other figures."""
+    goods = [not CARRIAGE.fullmatch(line.description.strip()) for line in order.lines]
+    return bool((grid.sameness[rows][:, grid.of([order])][:, goods] >= PLAINLY_THE_SAME).any())
 
 
 def _fit(order: KnownOrder, rows: NDArray[np.bool_], search: Search, grid: Grid) -> float:

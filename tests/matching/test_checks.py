@@ -293,3 +293,9 @@ def test_a_receipt_may_be_for_an_invoice_in_the_history_unless_the_amount_is_a_h
 def test_a_credit_in_another_currency_gives_no_goods_back():
     ordered = order(each={"billed": 10}, currency="EUR")
     assert taken(bill("3 bolts at 2.00", kind=Kind.CREDIT_NOTE), ordered)[0][2] == 0
+
+
+def test_dearer_lines_do_not_hide_ordered_goods_on_a_bill_that_quotes_no_order():
+    ordered = order("10 bolts at 2.00", "1 Delivery at 5.00")
+    for line, code in [("30 bolts at 2.50", "po_not_found"), ("1 Delivery at 9.00", "non_po_bill")]:
+        assert found(bill(line, "1 lathe at 900.00", po_number=None), ordered) == {code}
