@@ -55,11 +55,10 @@ def with_name(business: Business, name: str) -> set[int]:
     alike = [
         x for x in Supplier.objects.filter(business=business, key=key) if same_name(x.name, name)
     ]
-    aliased = [
-        x.supplier for x in _aliases(business, Alias.Kind.NAME, key) if same_name(x.text, name)
-    ]
-    exact = [each for each in alike if each.name == name]
-    return _current(exact or aliased or alike)
+    aliases = [x for x in _aliases(business, Alias.Kind.NAME, key) if same_name(x.text, name)]
+    # An import may since have added a supplier under the very name that a reviewer taught.
+    exact = [x.supplier for x in aliases if x.text == name] or [x for x in alike if x.name == name]
+    return _current(exact or [each.supplier for each in aliases] or alike)
 
 
 def _aliases(business: Business, kind: Alias.Kind, key: str) -> Iterable[Alias]:

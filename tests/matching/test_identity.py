@@ -208,3 +208,10 @@ def test_one_suppliers_tax_number_under_anothers_name_is_a_question(business):
     for name, is_asked in [("Bolt Ltd", True), ("Acme Trade Counter", False)]:
         bill = a_bill(business, supplier=name, supplier_tax_number="GB123456789")
         assert (bill.supplier, "new_supplier" in codes(bill)) == (acme, is_asked)
+
+
+def test_a_confirmed_alias_outranks_a_supplier_later_added_under_that_name(business, owner):
+    acme, _ = two_suppliers(business)
+    published(a_bill(business, supplier="ABL"), by=owner, supplier_id=acme.pk)
+    add_supplier(business=business, name="ABL", by=None)
+    assert identity.identify(business, BillContent(supplier_name="ABL")) == acme.pk
