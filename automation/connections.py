@@ -1,7 +1,9 @@
 """The verbs that connect a ledger, look after the connection and end it."""
 
 from collections.abc import Collection, Mapping
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,7 +17,7 @@ from automation.models import Connection, Grant, Obstacle, OutboxEntry
 from automation.publishing import outcomes
 from invoices.models import Account
 from tenants import audit, live
-from tenants.addresses import check_url
+from tenants.addresses import allowed_address, check_url
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
 from tenants.refusals import Conflict, Refusal
@@ -27,6 +29,9 @@ SIGN_IN = ("login", "secret", "grant")
 def connect_by_key(*, business: Business, kind: str, by: Member, **sign_in: str) -> Connection:
     """`sign_in` has the address, database, login and secret."""
     check_url(sign_in["address"])
+    parts = urlsplit(sign_in["address"])
+    if parts.scheme == "http" and ip_address(allowed_address(parts.hostname or "")).is_global:
+        raise Refusal("Over http:// anyone on the way could read the key. Use https://.")
     return _begin(Connection(business=business, kind=kind, **sign_in), by)
 
 
@@ -75,6 +80,13 @@ def choose_company(chosen: Connection, company: str, *, by: Member) -> Connectio
         )
     if company not in chosen.companies:
         raise Refusal("That sign-in cannot open this company.")
+    # Xero lists every organisation that the person has ever connected, for whichever client.
+    elsewhere = Connection._base_manager.exclude(business=chosen.business)
+    if taken := elsewhere.filter(**books, state__in=Connection.CURRENT).first():
+        raise Conflict(
+            f"{taken.company_name} is already connected as the books of {taken.business}. "
+            f"Choose the company of {chosen.business}, or disconnect it there first."
+        )
     connection.store(
         **{name: getattr(chosen, name) for name in SIGN_IN},
         company=company,

@@ -4,6 +4,7 @@ import datetime as dt
 import logging
 from contextlib import suppress
 from threading import Barrier, Thread
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection as database
@@ -11,6 +12,7 @@ from django.utils import timezone
 from django_scopes import scope
 from django_tenants.utils import schema_context
 
+from automation import connections
 from automation.health import health
 from automation.ledgers import oauth
 from automation.ledgers.interface import Unavailable
@@ -211,3 +213,23 @@ def test_the_api_shows_the_connection_and_retries_an_entry(books, business, owne
     work()
 
     assert (statuses, entry_of(bill).state) == ([200, 409], "sent")
+
+
+def test_a_key_is_not_sent_across_the_internet_in_the_clear(business, web, settings, monkeypatch):
+    settings.ALLOWED_NETWORKS, asked = ["127.0.0.1"], []
+    monkeypatch.setattr(connections, "ip_address", lambda address: Mock(is_global=True))
+    with serving(lambda *request: asked.append(request)) as address:
+        form = {"address": address, "database": "books", "secret": "key"}
+        assert "Use https://" in web.post("/b/cafe/ledger/odoo/", form).text
+    assert asked == []
+
+
+@only("xero", "quickbooks")
+def test_one_clients_books_cannot_be_connected_to_another(books, web):
+    bakery = a_business("bakery")
+
+    books.connect(web, "bakery")
+
+    assert "already connected as the books of" in web.get("/b/bakery/ledger/").text
+    with scope(business=bakery):
+        assert not Connection.objects.exists()
