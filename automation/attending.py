@@ -62,9 +62,9 @@ def _take_turn(connection: Connection) -> None:
                 .select_related("supplier", "bill__document")
                 .first()
             )
-            # A long outbox does not keep the books from being read for ever.
+            # Neither a long outbox nor a feed that keeps failing holds up the other for ever.
             overdue = connection.sync_due_at + connection.ledger.sync_every < now
-            if entry and not overdue:
+            if entry and (connection.failures or not overdue):
                 sender.send(entry)
             elif connection.sync_due_at <= now:
                 rounds.step(connection, ledger)

@@ -174,3 +174,12 @@ def test_books_in_another_currency_are_not_brought_in(ledger, web):
     connected(ledger, web)
     assert "keeps its books in NZD" in web.get("/b/cafe/ledger/").text
     assert Connection.objects.get().state == "importing"
+
+
+@only("xero")
+def test_a_feed_that_never_answers_does_not_stop_publishing(books, business, owner):
+    books.trouble = lambda request: request.path.endswith("/PurchaseOrders") and "down"
+    Clock.ahead += dt.timedelta(hours=3)
+
+    assert sent(business, by=owner).state == "published"
+    assert books.faults["down"]
