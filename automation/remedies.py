@@ -59,7 +59,10 @@ def _send_again(entry: OutboxEntry, connection: Connection, remedy: Remedy) -> N
     if connection.state not in Connection.CURRENT:
         raise Refusal(f"Connect {connection} again first.")
     if remedy == Remedy.SAME:
-        entry.store(ref=entry.obstacle.partition(" ")[2], adopted=True)
+        ref = entry.obstacle.partition(" ")[2]
+        if other := OutboxEntry.objects.standing().filter(connection=connection, ref=ref).first():
+            raise Conflict(f"That record has since been taken for {other}. Retry this one.")
+        entry.store(ref=ref, adopted=True)
     elif remedy == Remedy.ANYWAY:
         entry.store(overruled=[*entry.overruled, entry.obstacle])
     dispatch(entry, connection)

@@ -63,8 +63,8 @@ class Survey:
 
     lock_date: dt.date | None
     archived_accounts: Collection[Ref]
-    # At least: the bill itself if it is there, the supplier's bills with its number or date, and,
-    # for spending, all spending of its total within BANK_DELAY.
+    # At least: the bill itself if it is there, the supplier's bills with its number, date or
+    # total, and, for spending, all spending of its total within BANK_DELAY.
     similar: Sequence[LedgerBill]
     # The open order lines that it names. One that is missing is closed.
     order_lines: Mapping[Ref, LedgerOrderLine] = field(default_factory=dict)

@@ -1,7 +1,6 @@
 """What to look for before a bill is sent, and after."""
 
 import datetime as dt
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,8 +10,10 @@ from automation.ledgers.interface import BANK_DELAY, Survey
 from automation.ledgers.values import LedgerBill, Ref, Status
 from automation.wording import amount, day
 from invoices.money import ZERO
-from invoices.names import name_key, number_key
+from invoices.names import digits_of, name_key, name_words, number_key
 
+# How much of a name has to be in a bank's wording. ROYAL alone could be anyone.
+BANK_LETTERS = 10
 # A value's name, what was approved, and what the ledger shows.
 Difference = tuple[str, str, str]
 
@@ -30,48 +31,51 @@ def itself(bill: LedgerBill, survey: Survey) -> LedgerBill | None:
 
 
 def twins(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
-    """Those that look like this same bill."""
-    return [
-        each
-        for each in _live(survey)
-        if (each.supplier, each.is_credit) == (bill.supplier, bill.is_credit)
-        and _same_paper(bill, each)
-    ]
+    """Those that may be this same bill, or the spending that it is for."""
+    return [each for each in _live(survey) if _same_paper(bill, each) or _same_spending(bill, each)]
 
 
 def _same_paper(bill: LedgerBill, other: LedgerBill) -> bool:
+    if (other.supplier, other.is_credit) != (bill.supplier, bill.is_credit):
+        return False
     ours, theirs = number_key(bill.number), number_key(other.number)
     if ours and theirs:
+        # Someone keying in INV-1001 often types 1001.
+        abridged = digits_of(ours) == digits_of(theirs) != "" and bill.total == other.total
         # Suppliers start their numbers again each year.
-        return ours == theirs and abs(bill.posting_date - other.posting_date) < dt.timedelta(300)
+        return (ours == theirs or abridged) and _apart(bill, other) < dt.timedelta(300)
     return bill.total == other.total and bill.date in (other.date, other.posting_date)
 
 
 def held_spending(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
-    """Spending in the ledger that this receipt is for, the nearest in date first."""
+    """Spending in the ledger that this receipt is surely for, the nearest in date first."""
+    fitting = (x for x in _live(survey) if _same_spending(bill, x) and _names_supplier(x, bill))
+    return sorted(fitting, key=lambda each: _apart(bill, each))
 
-    def distance(other: LedgerBill) -> dt.timedelta:
-        return abs(other.posting_date - bill.posting_date)
 
-    fitting = [
-        each
-        for each in _live(survey)
-        if bill.paid_from
-        and each.paid_from
-        and (each.total, each.currency, each.is_credit)
-        == (bill.total, bill.currency, bill.is_credit)
-        and distance(each) <= BANK_DELAY
-        and _names_supplier(each, bill)
-    ]
-    return sorted(fitting, key=distance)
+def _same_spending(bill: LedgerBill, other: LedgerBill) -> bool:
+    ours, theirs = ((x.total, x.currency, x.is_credit) for x in (bill, other))
+    spent = bool(bill.paid_from and other.paid_from)
+    return spent and ours == theirs and _apart(bill, other) <= BANK_DELAY
+
+
+def _apart(one: LedgerBill, other: LedgerBill) -> dt.timedelta:
+    return abs(one.posting_date - other.posting_date)
 
 
 def _names_supplier(spending: LedgerBill, bill: LedgerBill) -> bool:
     """A bank's wording keeps the start of a name, as in QUAYSIDE STOR 0412."""
     wording = [spending.supplier_name, spending.number, *(x.description for x in spending.lines)]
-    words = [name_key(each) for each in re.split(r"\s+", bill.supplier_name)]
-    first = next((each for each in words if len(each) > 3), name_key(bill.supplier_name))
-    return spending.supplier == bill.supplier or first in name_key(" ".join(wording))
+    words, start = name_words(" ".join(wording))[0], name_key(bill.supplier_name)[:BANK_LETTERS]
+    tails = ("".join(words[at : at + BANK_LETTERS]) for at in range(len(words)))
+    return spending.supplier == bill.supplier or any(each.startswith(start) for each in tails)
+
+
+def named(twin: LedgerBill) -> str:
+    if not twin.paid_from:
+        return f"{twin.number or 'a bill'} from {twin.supplier_name}"
+    wording = twin.supplier_name or next((each.description for each in twin.lines), "")
+    return f"spending as “{wording}”" if wording else "spending"
 
 
 def _live(survey: Survey) -> list[LedgerBill]:

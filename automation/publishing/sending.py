@@ -217,7 +217,7 @@ class Sender:
         for twin in self._unclaimed(checks.twins(bill, survey)):
             if (obstacle := f"{Obstacle.TWIN} {twin.ref}") not in entry.overruled:
                 raise Stopped(
-                    f"Someone has entered {twin.number or 'a bill'} from {bill.supplier_name} in "
+                    f"Someone has entered {checks.named(twin)} in "
                     f"{self.connection}, for {amount(twin.total, twin.currency)} on "
                     f"{day(twin.posting_date)}. It looks like this one.",
                     obstacle,

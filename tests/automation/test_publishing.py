@@ -266,3 +266,31 @@ def test_a_difference_in_the_read_back_is_shown_until_accepted(books, business, 
     assert "1 to check" in web.get("/b/cafe/ledger/").text
     remedy(web, bill, "accept")
     assert "1 to check" not in web.get("/b/cafe/ledger/").text
+
+
+@only("xero", "quickbooks")
+def test_a_bill_keyed_in_by_its_digits_alone_is_not_entered_again(books, business, owner):
+    books.key_in(ACME, "1001", 20, date="2026-03-20")
+    bill = sent(business, by=owner, number="INV-1001")
+    assert (bill.state, len(books.held())) == ("publish_failed", 1)
+
+
+@only("xero", "quickbooks")
+def test_spending_in_other_words_is_asked_about_and_stands_for_one_receipt(
+    books, business, owner, web
+):
+    books.spend("Royal Oak", 6)
+    inn, mail = (
+        sent(business, "1 sundry at 5.00", by=owner, supplier=name, **PAID)
+        for name in ("Oak Inns", "Royal Mail")
+    )
+    assert (inn.state, mail.state, len(books.held())) == ("publish_failed", "publish_failed", 1)
+    assert "royal oak" in entry_of(mail).error.lower()
+
+    remedy(web, inn, "same")
+    remedy(web, mail, "same")
+    assert (entry_of(inn).adopted, entry_of(mail).adopted) == (True, False)
+
+    remedy(web, mail, "retry")
+    inn.refresh_from_db()
+    assert (inn.state, mail.state, len(books.held())) == ("published", "published", 2)

@@ -118,17 +118,15 @@ class QuickBooks:
         # The query language has no OR, so each sign of a twin is a query of its own.
         entity, theirs = CREDIT if bill.is_credit else BILL, f"VendorRef = {quoted(bill.supplier)}"
         same_day = f"TxnDate = {quoted(bill.posting_date)}"
-        similar = self._bills(entity, theirs, same_day)
+        same_total = f"TotalAmt = {quoted(bill.total)}"
+        similar = self._bills(entity, theirs, same_day) + self._bills(entity, theirs, same_total)
         if bill.number:
             similar += self._bills(entity, theirs, f"DocNumber = {quoted(bill.number)}")
         if bill.paid_from:
             first, last = (quoted(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
             similar += self._bills(PURCHASE, same_day)
             similar += self._bills(
-                PURCHASE,
-                f"TotalAmt = {quoted(bill.total)}",
-                f"TxnDate >= {first}",
-                f"TxnDate <= {last}",
+                PURCHASE, same_total, f"TxnDate >= {first}", f"TxnDate <= {last}"
             )
         orders = [shapes.order(each, self.company) for each in self._orders(bill)]
         return Survey(
