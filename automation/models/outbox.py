@@ -42,6 +42,7 @@ class Obstacle(StrEnum):
     TWIN = "twin"
     ORDER = "order"
     EDITED = "edited"
+    PAID = "paid"
     SETTLED = "settled"
     UNMAPPED = "unmapped"
 
@@ -201,7 +202,8 @@ class OutboxEntry(SharedRecord):
         offered = {
             Remedy.SAME: obstacle == Obstacle.TWIN,
             Remedy.RETRY: obstacle != Obstacle.EDITED,
-            Remedy.ANYWAY: obstacle in (Obstacle.TWIN, Obstacle.ORDER, Obstacle.EDITED),
+            Remedy.ANYWAY: obstacle
+            in (Obstacle.TWIN, Obstacle.ORDER, Obstacle.EDITED, Obstacle.PAID),
             Remedy.ADJUST: obstacle == Obstacle.SETTLED,
             Remedy.DISCARD: amends and untouched,
             Remedy.REGISTER: not amends and untouched and self.kind != self.Kind.BILL,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Sum
 from django.utils import timezone
 
 from automation.corrections import own_entry
@@ -20,10 +21,13 @@ from automation.ledgers.interface import (
 )
 from automation.ledgers.values import LedgerBill, LedgerSupplier, Original, Ref, Status
 from automation.models import Connection, Obstacle, OutboxEntry
+from automation.postings import Settled
 from automation.publishing import checks, outcomes
 from automation.publishing.translation import Stopped, Translation, supplier_ref
 from automation.sync import edits
 from automation.wording import amount, day
+from invoices.models import Allocation
+from invoices.money import ZERO
 
 logger = logging.getLogger(__name__)
 
@@ -145,6 +149,11 @@ class Sender:
                 edits.book_as_seen(own, seen, self.translation)
 
     def _pay(self, entry: OutboxEntry) -> None:
+        synced = self.connection.ref_in(entry.payment.ledger_id) if entry.payment else ""
+        if synced and not entry.may_be_in_ledger:
+            self._claim(entry, ref=synced, adopted=True)
+            outcomes.sent(entry, self.connection)
+            return
         on_their_way = OutboxEntry.objects.filter(
             bill__in=[each.bill_id for each in entry.paying.settles],
             state__in=[State.WAITING, State.SENDING],
@@ -157,12 +166,8 @@ class Sender:
         else:
             self._settle_doubt(entry)
             bills = [self.ledger.read(ref) for ref in payment.settles]
-            for bill, part in zip(bills, payment.settles.values(), strict=True):
-                owed = bill.total - bill.paid
-                if bill.status != Status.POSTED or part > owed:
-                    state = f"has {amount(owed, bill.currency)} left to pay"
-                    state = state if bill.status == Status.POSTED else "is not posted"
-                    raise Declined(f"In {self.connection}, bill {bill.number} {state}.")
+            for bill, part in zip(bills, entry.paying.settles, strict=True):
+                self._require_owing(entry, bill, part)
             locked = self.ledger.survey(bills[0]).lock_date
             if locked and payment.date <= locked:
                 raise Declined(
@@ -212,6 +217,21 @@ class Sender:
                     f"{self.translation.account_name(line.account)} is archived in "
                     f"{self.connection}. Restore it and retry, or choose another account."
                 )
+
+    def _require_owing(self, entry: OutboxEntry, bill: LedgerBill, part: Settled) -> None:
+        there, owed = f"In {self.connection}, bill {bill.number}", bill.total - bill.paid
+        if bill.status != Status.POSTED:
+            raise Declined(f"{there} is not posted.")
+        if part.amount > owed:
+            raise Declined(f"{there} has {amount(owed, bill.currency)} left to pay.")
+        others = Allocation.objects.filter(bill=part.bill_id).exclude(payment=entry.payment)
+        unknown = bill.paid - others.aggregate(sum=Sum("amount", default=ZERO))["sum"]
+        if unknown > 0 and Obstacle.PAID not in entry.overruled:
+            raise Stopped(
+                f"{there} has had {amount(unknown, bill.currency)} paid, which may be this same "
+                "payment. Sync, and retry.",
+                Obstacle.PAID,
+            )
 
     def _require_new(self, entry: OutboxEntry, bill: LedgerBill, survey: Survey) -> None:
         for twin in self._unclaimed(checks.twins(bill, survey)):

@@ -1,5 +1,6 @@
 """What every ledger must do: the stand-ins in `make test`, and Odoo in `make test-odoo`."""
 
+import datetime as dt
 from dataclasses import replace
 from decimal import Decimal
 
@@ -294,3 +295,21 @@ def test_spending_in_other_words_is_asked_about_and_stands_for_one_receipt(
     remedy(web, mail, "retry")
     inn.refresh_from_db()
     assert (inn.state, mail.state, len(books.held())) == ("published", "published", 2)
+
+
+@only("quickbooks")
+def test_a_part_payment_that_someone_keyed_in_is_not_made_again(books, business, owner, web):
+    payment = a_payment(Decimal(12), sent(business, by=owner, number="B1"))
+    payment.allocations.update(amount=payment.amount)
+    payment.date = dt.date(2026, 4, 2)
+    payment.save()
+    books.pay("B1", payment.amount)
+
+    (entry,) = outbox.add_payment(payment)
+    work()
+    sync(web, entry)
+    assert "has had 12.00 GBP paid" in entry.error
+    web.post("/b/cafe/ledger/retry/")
+    sync(web, entry)
+
+    assert (entry.state, entry.adopted, books.held()[0].owed) == ("sent", True, 12)

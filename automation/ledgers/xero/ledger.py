@@ -197,7 +197,8 @@ class Xero:
                 "Reference": f"{payment.reference[:200]} {payment.marker}".strip(),
             }
             rows.append(given(values))
-        return f"Payments/{self._write('PUT', 'Payments', rows, key=key)[0]['PaymentID']}"
+        made = self._write("PUT", "Payments", rows, key=key, params={"summarizeErrors": "true"})
+        return f"Payments/{made[0]['PaymentID']}"
 
     @cached_property
     def _organisation(self) -> Json:

@@ -294,13 +294,16 @@ class QuickBooks(StandIn):
     def delete(self, number):
         del self.tables["Bill"][self._edit("Bill", number)["Id"]]
 
-    def pay(self, number):
+    def pay(self, number, part=None):
         bill = self._edit("Bill", number)
-        line = {"Amount": bill["TotalAmt"], "LinkedTxn": [{"TxnType": "Bill", "TxnId": bill["Id"]}]}
+        line = {
+            "Amount": part or bill["TotalAmt"],
+            "LinkedTxn": [{"TxnType": "Bill", "TxnId": bill["Id"]}],
+        }
         row = {
             "VendorRef": bill["VendorRef"],
             "TxnDate": "2026-04-01",
-            "TotalAmt": bill["TotalAmt"],
+            "TotalAmt": line["Amount"],
         }
         self._write("BillPayment", row | {"Line": [line]})
 

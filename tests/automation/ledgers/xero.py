@@ -103,6 +103,8 @@ class Xero(StandIn):
             self.files[rest[0]][rest[2]] = request.body
             return {"Attachments": [{"FileName": rest[2]}]}
         if request.method != "GET":
+            all_or_none = request.query.get("summarizeErrors") == "true"
+            assert all_or_none or len(request.json()[resource]) == 1, "could be half done"
             old = self.tables[resource][rest[0]] if rest else None
             rows = [self._write(resource, each, old, places) for each in request.json()[resource]]
         else:
