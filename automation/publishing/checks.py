@@ -16,6 +16,10 @@ from invoices.names import digits_of, name_key, name_words, number_key
 BANK_LETTERS = 10
 # A value's name, what was approved, and what the ledger shows.
 Difference = tuple[str, str, str]
+# Gives the name of an "account", a "tax_code" or a "tracking" option.
+Namer = Callable[[str, Ref], str]
+# Ledgers round a rate, and two of them keep it the other way up.
+RATE_LEEWAY = Decimal("0.001")
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,7 @@ def overbilled(bill: LedgerBill, survey: Survey, known: Mapping[Ref, Ordered]) -
 
 
 def differences(
-    sent: LedgerBill, seen: LedgerBill, account: Callable[[Ref], str], *, adopted: bool = False
+    sent: LedgerBill, seen: LedgerBill, name_of: Namer, *, adopted: bool = False
 ) -> list[Difference]:
     """What the ledger already held keeps the bank's date and wording, and that is no difference."""
     found: list[Difference] = []
@@ -119,26 +123,47 @@ def differences(
     # On one account, a different net has already shown in the tax or the total.
     if len({*ours, *theirs}) > 1:
         found += [
-            (account(ref), amount(ours[ref], sent.currency), amount(theirs[ref], seen.currency))
+            (
+                name_of("account", ref),
+                amount(ours[ref], sent.currency),
+                amount(theirs[ref], seen.currency),
+            )
             for ref in {**ours, **theirs}
             if ours[ref] != theirs[ref]
         ]
-    if sent.status == Status.POSTED and seen.status == Status.DRAFT and not adopted:
+    found += _coding_differences(sent, seen, name_of)
+    rate, booked = sent.exchange_rate, seen.exchange_rate
+    if rate and booked and abs(booked - rate) > rate * RATE_LEEWAY:
+        found.append(("exchange rate", f"{rate:f}", f"{booked:f}"))
+    if sent.status == Status.POSTED and seen.status == Status.DRAFT:
         found.append(("state", "posted", "draft"))
     return found
 
 
 def _facts(bill: LedgerBill) -> dict[str, str]:
     dates = {"date": bill.date, "posting date": bill.posting_date}
-    if not (bill.is_credit or bill.paid_from):
-        dates["due date"] = bill.due_date
+    due = {} if bill.is_credit or bill.paid_from else {"due date": day(bill.due_date)}
     return {
         "kind": "credit note" if bill.is_credit else "bill",
         "number": bill.number,
         **{name: day(date) for name, date in dates.items() if date},
+        **due,
         "tax": amount(bill.tax, bill.currency),
         "total": amount(bill.total, bill.currency),
     }
+
+
+def _coding_differences(sent: LedgerBill, seen: LedgerBill, name_of: Namer) -> Iterator[Difference]:
+    """These can differ with no amount differing: a reverse charge adds as little as zero rating."""
+
+    def in_words(kind: str, refs: set[Ref]) -> str:
+        return ", ".join(sorted(name_of(kind, each) for each in refs)) or "none"
+
+    codes = [{line.tax_code for line in x.lines} - {""} for x in (sent, seen)]
+    options = [{each for line in x.lines for each in line.tracking} for x in (sent, seen)]
+    for kind, (ours, theirs) in {"tax_code": codes, "tracking": options}.items():
+        if ours != theirs:
+            yield kind.replace("_", " "), in_words(kind, ours), in_words(kind, theirs)
 
 
 def _by_account(bill: LedgerBill) -> dict[Ref, Decimal]:

@@ -86,7 +86,7 @@ class Sender:
         if seen.status == Status.GONE:
             entry.store(ref="", adopted=False)
             raise Declined(f"It was deleted in {self.connection} before it was finished.")
-        found = checks.differences(bill, seen, self.translation.account_name, adopted=entry.adopted)
+        found = checks.differences(bill, seen, self.translation.name_of, adopted=entry.adopted)
         found += self._attach(entry)
         with transaction.atomic():
             outcomes.sent(entry, self.connection, seen, found)
@@ -137,7 +137,7 @@ class Sender:
             raise
         seen = self.ledger.read(own.ref)
         with transaction.atomic():
-            found = checks.differences(bill, seen, self.translation.account_name)
+            found = checks.differences(bill, seen, self.translation.name_of)
             outcomes.sent(entry, self.connection, seen, found)
             own.store(
                 read_back=entry.read_back,
@@ -214,7 +214,7 @@ class Sender:
         for line in bill.lines:
             if line.account in survey.archived_accounts:
                 raise Declined(
-                    f"{self.translation.account_name(line.account)} is archived in "
+                    f"{self.translation.name_of('account', line.account)} is archived in "
                     f"{self.connection}. Restore it and retry, or choose another account."
                 )
 

@@ -9,7 +9,8 @@ from automation.ledgers.values import LedgerBill, LedgerLine, LedgerPayment, Ref
 from automation.links import Crosswalk, Links
 from automation.models import Connection, Link, Obstacle, OutboxEntry, Purpose
 from automation.postings import PostedAccount, PostedLine, Posting
-from invoices.models import Account, Supplier
+from automation.sync.chart import MODELS
+from invoices.models import Supplier
 from invoices.money import rounded, spread
 from invoices.reading.values import Kind
 from invoices.suppliers import family
@@ -73,9 +74,10 @@ class Translation(Crosswalk):
             settles={refs[each.bill_id]: each.amount for each in paying.settles},
         )
 
-    def account_name(self, ref: Ref) -> str:
-        found = Account.objects.filter(pk=self.accounts.ids.get(ref, 0)).first()
-        return str(found or "Another account")
+    def name_of(self, kind: str, ref: Ref) -> str:
+        which = Link.Kind(kind)
+        pk = Links(self.connection, which).ids_of([ref]).get(ref, 0)
+        return str(MODELS[which].objects.filter(pk=pk).first() or f"Another {which.label.lower()}")
 
     def _charge(self, entry: OutboxEntry) -> LedgerBill:
         """A bank fee or an exchange difference, as spending."""

@@ -42,17 +42,21 @@ def notice(entry: OutboxEntry, now: LedgerBill, links: Translation) -> None:
         return None
     if entry.kind == Kind.BILL:
         book_as_seen(entry, now, links)
+    changes = checks.differences(replace(was, status=now.status), now, links.name_of)
     if amendment:
-        amendment.store(state=State.SENDING)
+        amendment.store(state=State.SENDING, connection=links.connection)
         sentence = f"Someone changed this bill in {links.connection} after it was corrected here."
         outcomes.failed(amendment, sentence, Obstacle.EDITED)
     elif entry.kind != Kind.BILL or siblings.filter(kind=Kind.ADJUSTMENT).exists():
         # With an adjustment beside it, no one record is the bill, so a person has to look.
-        _flag(entry, checks.differences(replace(was, status=now.status), now, links.account_name))
+        _flag(entry, changes)
     elif entry.bill_id:
         bill = Bill.objects.lock(entry.bill_id)
         correct(bill, with_changes(bill.content(), was=before, now=after), links)
-        entry.store(differences=[], supplier=bill.supplier)
+        # The bill now agrees with the ledger on what was edited, but on nothing else.
+        edited = {name for name, *_ in changes}
+        left = [each for each in entry.differences if each[0] not in edited]
+        entry.store(differences=left, supplier=bill.supplier)
     return None
 
 
@@ -122,7 +126,8 @@ def _contents(links: Translation, *versions: LedgerBill) -> list[BillContent]:
 
 
 def _flag(entry: OutboxEntry, found: list[checks.Difference]) -> None:
-    entry.store(differences=[*entry.differences, *found], differences_accepted=not found)
+    if found:
+        entry.store(differences=[*entry.differences, *found], differences_accepted=False)
     before, after = ({each[0]: each[side] for each in found} for side in (1, 2))
     note = f"Changed in {entry.connection}."
     audit.record(

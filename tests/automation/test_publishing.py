@@ -264,6 +264,8 @@ def test_a_difference_in_the_read_back_is_shown_until_accepted(books, business, 
 
     assert entry_of(bill).differences == [["total", "197.76 GBP", "192.96 GBP"]]
     assert "192.96 GBP" in web.get(bill.get_absolute_url()).text
+    books.recode(bill.number, "Advertising")
+    sync(web)
     assert "1 to check" in web.get("/b/cafe/ledger/").text
     remedy(web, bill, "accept")
     assert "1 to check" not in web.get("/b/cafe/ledger/").text
