@@ -1,5 +1,6 @@
 """Bringing in accounts, tax codes, tracking, rates and the lock date."""
 
+import datetime as dt
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -101,7 +102,10 @@ def _store_accounts(connection: Connection, chart: LedgerChart) -> bool:
     def same(ours: Account, theirs: Values) -> bool:
         if ours.name.casefold() == theirs["name"].casefold():
             return True
-        return bool(ours.code) and ours.code == theirs["code"] and not known.is_starting(ours)
+        # One ledger's 400 is advertising, and another's is sales.
+        akin = ours.name == ours.code or bool(_words(ours.name) & _words(theirs["name"]))
+        same_code = bool(ours.code) and ours.code == theirs["code"]
+        return same_code and akin and not known.is_starting(ours)
 
     wanted = {
         x.ref: {
@@ -114,6 +118,10 @@ def _store_accounts(connection: Connection, chart: LedgerChart) -> bool:
         for x in chart.accounts
     }
     return _mirror(links.accounts, Account, wanted, same)
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", name.casefold()))
 
 
 def _store_tracking(connection: Connection, chart: LedgerChart) -> bool:
@@ -146,7 +154,8 @@ def _mirror(
         paired[ref] = row
     before = {pk: dict(vars(row)) for pk, row in rows.items()}
     for ref, row in paired.items():
-        vars(row).update(wanted[ref])
+        # Where the ledger has no value, the firm's own stays.
+        vars(row).update({name: x for name, x in wanted[ref].items() if x is not None})
     mirrored = {row.pk for row in paired.values()}
     others: list[Row] = [row for pk, row in rows.items() if pk not in mirrored]
     for row in others:
@@ -192,10 +201,10 @@ def _write(model: type[Row], changed: Sequence[Row], new: Sequence[Row]) -> None
 
 def _store_lock_date(connection: Connection, chart: LedgerChart) -> bool:
     business, was = connection.business, lock_date(connection.business)
-    # A lock that was set here stands while the ledger has never had one.
-    known = connection.cursors.get("lock")
+    # A lock that was set here stands until the ledger's passes it.
+    own = was if str(was) != connection.cursors.get("lock") else None
     connection.cursors["lock"] = str(chart.lock_date or "")
-    if was == chart.lock_date or not (chart.lock_date or known):
+    if was == chart.lock_date or (own and own > (chart.lock_date or dt.date.min)):
         return False
     LockDate.objects.filter(business=business).delete()
     if chart.lock_date:

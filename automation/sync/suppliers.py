@@ -7,7 +7,7 @@ from django.db.models import Q
 from automation.ledgers.values import LedgerBill, LedgerOrder, LedgerSupplier, Ref
 from automation.links import Crosswalk
 from invoices.models import Supplier
-from invoices.names import name_key
+from invoices.names import name_key, same_name
 
 
 def store(links: Crosswalk, records: Sequence[LedgerSupplier]) -> bool:
@@ -34,7 +34,9 @@ def store(links: Crosswalk, records: Sequence[LedgerSupplier]) -> bool:
     pairs: list[tuple[Supplier, Ref]] = []
     # Exact names choose first, so that a near namesake cannot take another's supplier.
     for record in sorted(unknown, key=lambda each: each.name not in spare):
-        found = (spare.get(key) for key in (record.name, record.tax_number, name_key(record.name)))
+        found = [spare.get(record.name), spare.get(record.tax_number)]
+        if (namesake := spare.get(name_key(record.name))) and same_name(namesake.name, record.name):
+            found.append(namesake)
         supplier = next((each for each in found if each and each.pk not in taken), None)
         if supplier is None:
             name = f"{record.name} ({record.ref[:8]})" if record.name in names else record.name

@@ -13,7 +13,8 @@ from automation.ledgers.xero import ledger as xero
 from automation.models import Connection, OutboxEntry
 from invoices.chart import lock_date
 from invoices.imports.verbs import upload
-from invoices.models import Account, Bill, Payment, Supplier, TaxCode, TrackingOption
+from invoices.models import Account, Bill, LockDate, Payment, Supplier, TaxCode, TrackingOption
+from invoices.suppliers import add_supplier
 from invoices.tables.history import HISTORY
 from tenants.models import AuditEvent
 from tests.automation.making import ACME, Clock, connected, entry_of, only, sent, sync, work
@@ -183,3 +184,35 @@ def test_a_feed_that_never_answers_does_not_stop_publishing(books, business, own
 
     assert sent(business, by=owner).state == "published"
     assert books.faults["down"]
+
+
+@only("quickbooks")
+def test_sync_leaves_the_firms_own_lock_and_default_tax_code(books, business, web):
+    books.lock("2025-12-31")
+    sync(web)
+    LockDate.objects.update(date=dt.date(2026, 2, 28))
+    reduced = TaxCode.objects.get(name="Reduced")
+    Account.objects.filter(name="Stock").update(default_tax_code=reduced)
+
+    sync(web)
+    assert lock_date(business) == dt.date(2026, 2, 28)
+    assert Account.objects.get(name="Stock").default_tax_code == reduced
+
+    books.lock("2026-03-31")
+    sync(web)
+    assert lock_date(business) == dt.date(2026, 3, 31)
+
+
+@only("quickbooks")
+def test_a_shared_code_or_a_sister_company_is_not_taken_for_ours(ledger, business, web):
+    Account.objects.filter(code="400").update(name="Wages")
+    Account.objects.filter(code="310").update(name="Stock for resale")
+    wages, stock = (Account.objects.get(code=each) for each in ("400", "310"))
+    sister = add_supplier(business=business, name="Acme Supplies GmbH", by=None)
+    ledger.key_in(ACME, "OLD-1", 100)
+
+    connected(ledger, web)
+    sync(web, wages, stock)
+
+    assert (wages.name, stock.name) == ("Wages", "Stock")
+    assert Bill.objects.get().supplier not in (sister, None)
