@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Sum
+from django.db.models import F, Sum
 
 from automation.ledgers.interface import BANK_DELAY
 from automation.ledgers.values import LedgerPayment, Status
@@ -37,7 +37,7 @@ def store(links: Crosswalk, records: Sequence[LedgerPayment]) -> bool:
                 )
         else:
             supplier = suppliers.get(record.supplier)
-            payment = payment or _seen_in_bank(record, supplier, from_bank)
+            payment = payment or _seen_in_bank(record, supplier, from_bank, links)
             payment = payment or Payment(business_id=connection.business_id)
             before = dict(vars(payment))
             payment.ledger_id, payment.supplier_id = ledger_id, supplier or payment.supplier_id
@@ -61,7 +61,7 @@ def _from_statements(records: Sequence[LedgerPayment]) -> list[Payment]:
 
 
 def _seen_in_bank(
-    record: LedgerPayment, supplier: int | None, among: list[Payment]
+    record: LedgerPayment, supplier: int | None, among: list[Payment], links: Crosswalk
 ) -> Payment | None:
     """The same money, as a bank statement told of it first."""
     for payment in among:
@@ -70,10 +70,18 @@ def _seen_in_bank(
             record.amount,
             record.currency,
         )
-        if same and abs(payment.date - record.date) <= BANK_DELAY:
+        near = abs(payment.date - record.date) <= BANK_DELAY
+        if same and (near or _clears_same_bill(payment, record, links)):
             among.remove(payment)
             return payment
     return None
+
+
+def _clears_same_bill(payment: Payment, record: LedgerPayment, links: Crosswalk) -> bool:
+    """A cheque can reach the bank weeks later. Equal parts of one bill could be instalments."""
+    bills = links.bills.ids_of(record.settles).values()
+    in_full = F("bill__total") - F("written_off")
+    return payment.allocations.filter(bill__in=bills, amount=in_full).exists()
 
 
 def _allocate(links: Crosswalk, payments: Sequence[tuple[Payment, LedgerPayment]]) -> bool:

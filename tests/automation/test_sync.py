@@ -17,7 +17,17 @@ from invoices.models import Account, Bill, LockDate, Payment, Supplier, TaxCode,
 from invoices.suppliers import add_supplier
 from invoices.tables.history import HISTORY
 from tenants.models import AuditEvent
-from tests.automation.making import ACME, Clock, connected, entry_of, only, sent, sync, work
+from tests.automation.making import (
+    ACME,
+    Clock,
+    a_payment,
+    connected,
+    entry_of,
+    only,
+    sent,
+    sync,
+    work,
+)
 
 
 def test_connecting_brings_in_the_chart_and_the_past(ledger, business, web):
@@ -216,3 +226,16 @@ def test_a_shared_code_or_a_sister_company_is_not_taken_for_ours(ledger, busines
 
     assert (wages.name, stock.name) == ("Wages", "Stock")
     assert Bill.objects.get().supplier not in (sister, None)
+
+
+@only("quickbooks")
+def test_a_cheque_that_clears_weeks_after_its_ledger_date_is_one_payment(
+    books, business, owner, web
+):
+    cheque = a_payment(Decimal(24), sent(business, by=owner, number="B1"))
+    Payment.objects.update(date=dt.date(2026, 4, 25))
+    books.pay("B1")
+
+    sync(web, cheque)
+
+    assert (Payment.objects.get(), bool(cheque.ledger_id)) == (cheque, True)
