@@ -5,6 +5,8 @@ ARGS ?=
 UV := .tools/bin/uv
 BIN := .venv/bin
 FETCHED := $(CURDIR)/.tools/chromium
+# Each process has servers of its own, and a file's tests stay together to share their set-up.
+TOGETHER := --numprocesses 2 --dist loadfile
 WITH_CHROMIUM := PATH="$$PATH:$(FETCHED)" LD_LIBRARY_PATH="$${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(FETCHED)/lib"
 
 .PHONY: run test test-browser test-odoo test-simulation lint screenshots setup chromium
@@ -13,7 +15,7 @@ run: setup
 	@exec $(BIN)/ledgerlane up $(ARGS)
 
 test: setup chromium
-	@$(WITH_CHROMIUM) $(BIN)/pytest $(ARGS)
+	@$(WITH_CHROMIUM) $(BIN)/pytest $(TOGETHER) $(ARGS)
 
 test-browser: setup chromium
 	@$(WITH_CHROMIUM) $(BIN)/pytest -m browser $(ARGS)
@@ -22,7 +24,7 @@ test-odoo: setup chromium
 	@$(WITH_CHROMIUM) tests/odoo/with-odoo.sh $(BIN)/pytest -m odoo $(ARGS)
 
 test-simulation: setup
-	@$(BIN)/pytest -m simulation $(ARGS)
+	@$(BIN)/pytest --numprocesses 2 -m simulation $(ARGS)
 
 screenshots: setup chromium
 	@$(WITH_CHROMIUM) $(BIN)/python -m docs.screenshots

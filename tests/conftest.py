@@ -60,6 +60,9 @@ def firm(request, django_db_setup):
         request.getfixturevalue("db")
     cache.clear()
     with schema_context("firm_north"):
+        # Spot checks go by a bill's id, which must not depend on the tests that ran before.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT setval('invoices_bill_id_seq', 1, false)")
         yield Firm.objects.get(schema_name="firm_north")
 
 
