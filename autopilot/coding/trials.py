@@ -1,11 +1,13 @@
 """Settles how a proposal fared, once its bill is published, corrected or rejected."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from autopilot.coding.books import WENT_UNSEEN
+from autopilot.coding.books import WENT_UNSEEN, family_of
 from autopilot.coding.standing import is_recoded
 from autopilot.models import Precedent, Trial, Verdict
+from autopilot.policy.rules import Lane
 from invoices.models import Bill
 from tenants import live
 from tenants.businesses import take_turn
@@ -50,6 +52,15 @@ def _is_wrong(trial: Trial, unseen: bool) -> bool | None:
         by_person = bill.verdicts.filter(kind=Verdict.Kind.REJECT).exists()
         would_have = by_person and any(each.route.would_publish for each in bill.decisions.all())
         return True if unseen or would_have else None
-    if is_recoded(trial):
+    if is_recoded(trial) or _was_misread(bill):
         return True
     return None if unseen and trial.wrong is None else False
+
+
+def _was_misread(bill: Bill) -> bool:
+    """Whether it went, or would have gone, unseen to another supplier or for another sum."""
+    passed = bill.decisions.filter(Q(spot_check=True) | Q(lane=Lane.AUTO)).first()
+    if passed is None:
+        return False
+    then = bill.revisions.get(number=passed.revision).content()
+    return then.total != bill.total or then.supplier_id not in family_of(bill.supplier_id)

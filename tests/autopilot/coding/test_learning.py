@@ -1,4 +1,6 @@
 import datetime as dt
+from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 from django_scopes import scope
@@ -113,6 +115,16 @@ def test_a_spot_check_that_a_new_rule_recodes_counts_as_wrong(business, owner):
     CodingRule.objects.create(business=business, phrase="bolts", account=advertising)
     bills.check_again(Bill.objects.filter(pk=bill.pk))
     assert codings(approved(settled(bill), owner)) == [("400", "S")]
+    assert standing.spot_check_errors([business]) == standing.ErrorRate(1, 1)
+
+
+def test_a_spot_check_whose_total_was_misread_counts_as_wrong(business, owner):
+    taught(business)
+    switched_on(business, owner, spot_checks=1.0)
+    bill = from_acme(business, "10 bolts at 2.00")
+    assert bill.decisions.get().spot_check
+    line = replace(bill.content().lines[0], quantity=Decimal(15), net=Decimal(30))
+    approved(edited(bill, by=owner, lines=(line,), tax=Decimal(6), total=Decimal(36)), owner)
     assert standing.spot_check_errors([business]) == standing.ErrorRate(1, 1)
 
 
