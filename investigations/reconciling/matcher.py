@@ -20,6 +20,8 @@ from invoices.money import ZERO
 EARLY, LATE = dt.timedelta(3), dt.timedelta(120)
 # How long a payment in the ledger may take to reach the bank: as a rule, and as a cheque.
 CLEARING, SLOW_CLEARING = 5, 30
+# A bill that was asked for may be dated after its payment. Any later, it is next month's.
+_AWAITED = dt.timedelta(14)
 _ON_THE_DAY, _WELL_APART = 5, 20
 _MOST_INSTALMENTS, _LINES_TRIED = 4, 10
 
@@ -177,7 +179,7 @@ def _equal_bills(line: Line, clues: Clues, books: Books) -> list[Item]:
         each
         for party in clues.parties
         for each in books.owing(line, party)
-        if is_payable(line, each) and line.date <= each.date + LATE
+        if is_payable(line, each) and each.date - _AWAITED <= line.date <= each.date + LATE
     ]
 
 

@@ -1,4 +1,5 @@
 import datetime as dt
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -119,3 +120,9 @@ def test_generated_books_are_matched_and_explained():
     assert count["closed"] >= 0.95 * count["matchable"]
     assert count["right causes"] >= 0.97 * count["exceptions"]
     assert count["proper"] == count["unanswerable"]
+
+
+def test_a_line_that_awaits_its_bill_does_not_take_next_months():
+    waiting = replace(line("ACME SUPPLIES", "49.99", day=0), awaits_bill=True)
+    assert linked([waiting], bill("INV-101", "49.99", day=6)) == [[101]]
+    assert linked([waiting], bill("INV-101", "49.99", day=31)) == []
