@@ -30,7 +30,7 @@ def record(
     """Closes the lines, and any exceptions on them. Hold the business's turn."""
     if not links:
         return
-    new = [each for each in links if each.payment_id is None]
+    new = [each for each in links if each.settlement.payment_id is None]
     made = dict(zip((each.line.id for each in new), reserve_ids(Payment, len(new)), strict=True))
     copy_rows(
         Payment,
@@ -54,7 +54,7 @@ def record(
     rows = [
         (
             each.line.id,
-            each.payment_id or made[each.line.id],
+            each.settlement.payment_id or made[each.line.id],
             each.reason,
             each.settlement.fee,
             each.settlement.exchange_difference,

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from investigations.books import Parties, items
 from investigations.reconciling.settling import owed, settle, ways
 from investigations.reconciling.values import Cause, Item, Line, Settlement
-from invoices.models import Bill
+from invoices.models import Bill, Payment
 from tenants.models import Business
 from tenants.refusals import Refusal
 
@@ -13,6 +15,8 @@ _NEED_NO_BILL = (Cause.DUPLICATE_PAYMENT, Cause.MISSING_BILL, Cause.BANK_FEE, Ca
 
 
 def still_holds(business: Business, settlement: Settlement) -> bool:
+    if settlement.payment_id:
+        return _unbanked(business).filter(pk=settlement.payment_id).exists()
     now = {e.id: e for e in _items(business, [each.bill_id for each in settlement.shares])}
     return all(
         (item := now.get(each.bill_id))
@@ -32,6 +36,10 @@ def by_hand(business: Business, line: Line, cause: Cause, bill_ids: Collection[i
         return Settlement()
     if cause is Cause.DUPLICATE_PAYMENT or (cause is Cause.UNKNOWN and not chosen):
         return Settlement(chosen[0].party if chosen else "", on_account=line.amount)
+    alike = _unbanked(business).filter(amount=line.amount, currency=line.currency)
+    booked = alike.filter(allocations__bill__in=bill_ids).order_by("date").last()
+    if booked and cause in (Cause.TIMING, Cause.MISSING_REFERENCE):
+        return Settlement(chosen[0].party, payment_id=booked.pk)
     if all(each.is_credit for each in chosen):
         if chosen or cause not in _NEED_NO_BILL:
             raise Refusal("Choose the bill that this payment is for.")
@@ -49,6 +57,10 @@ def by_hand(business: Business, line: Line, cause: Cause, bill_ids: Collection[i
     if owed(chosen, way) <= 0:
         raise Refusal("Those credit notes come to more than those bills.")
     return settle(cause, line, chosen, way)
+
+
+def _unbanked(business: Business) -> QuerySet[Payment]:
+    return Payment.objects.filter(business=business, bank_line=None)
 
 
 def _items(business: Business, bill_ids: Collection[int]) -> list[Item]:

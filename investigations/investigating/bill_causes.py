@@ -2,7 +2,7 @@
 
 from investigations.investigating.claims import Cited, Support, day
 from investigations.reconciling import bank_text
-from investigations.reconciling.matcher import LATE
+from investigations.reconciling.matcher import CLEARING, LATE
 from investigations.reconciling.settling import settle
 from investigations.reconciling.values import Cause, Paid, Settlement
 
@@ -35,6 +35,30 @@ def missing_reference(cited: Cited) -> Support | None:
 
 
 def timing(cited: Cited) -> Support | None:
+    return _slow_to_clear(cited) or _paid_out_of_time(cited)
+
+
+def _slow_to_clear(cited: Cited) -> Support | None:
+    line, quoted = cited.line, cited.pack.clues.quoted
+    if len(cited.payments) != 1 or not (cited.is_quoted or (cited.is_named and not quoted)):
+        return None
+    (payment,) = cited.payments
+    if (
+        payment.is_banked
+        or (payment.amount, payment.currency) != (line.amount, line.currency)
+        or any(each.id not in payment.bill_ids for each in cited.items)
+        or not -CLEARING <= (line.date - payment.date).days <= LATE.days
+    ):
+        return None
+    return Support(
+        f"The ledger has a payment of {cited.money(line.amount)} to {cited.supplier} on "
+        f"{day(payment)}, and no bank line has been seen for it.",
+        0.85 if cited.is_quoted else 0.6,
+        Settlement(payment.party, payment_id=payment.id),
+    )
+
+
+def _paid_out_of_time(cited: Cited) -> Support | None:
     way = _exact_way(cited)
     if way is None or not (cited.is_quoted or cited.is_named) or not _is_mistimed(cited):
         return None
@@ -68,6 +92,8 @@ def duplicate_payment(cited: Cited) -> Support | None:
         confidence = 0.8
     else:
         confidence = 0.35
+    if not first.is_banked:  # This line may be that very payment.
+        confidence = min(confidence, 0.58)
     what = f" for {cited.numbers}" if cited.bills else ""
     return Support(
         f"{cited.supplier} was also paid {cited.money(line.amount)} on {day(first)}{what}.",

@@ -45,9 +45,10 @@ def _trials(pack: Pack) -> Iterator[tuple[Cause, list[Record]]]:
         for cause in _ABOUT_BILLS:
             yield cause, list(items)
     alike = [each for each in pack.payments if each.amount == pack.line.amount]
-    for payment in alike[:1]:
-        paid = [each for each in pack.items if each.id in payment.bill_ids]
-        yield Cause.DUPLICATE_PAYMENT, [payment, *paid]
+    unbanked = [each for each in alike if not each.is_banked]
+    for cause, payments in ((Cause.DUPLICATE_PAYMENT, alike), (Cause.TIMING, unbanked)):
+        for payment in payments[:1]:
+            yield cause, [payment, *(each for each in pack.items if each.id in payment.bill_ids)]
     for party in pack.parties:
         earlier = [each for each in pack.payments if each.party == party.key][:2]
         if party.key in pack.clues.parties and (party.id or earlier):

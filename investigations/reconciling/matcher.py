@@ -13,7 +13,7 @@ from investigations.reconciling.settling import (
     groups_paying,
     in_full,
 )
-from investigations.reconciling.values import Item, Line, Link, Paid
+from investigations.reconciling.values import Item, Line, Link, Paid, Settlement
 from invoices.money import ZERO
 
 # How far a payment may fall before its bill's date, and after it when no number is quoted.
@@ -26,18 +26,23 @@ _ON_THE_DAY, _WELL_APART = 5, 20
 _MOST_INSTALMENTS, _LINES_TRIED = 4, 10
 
 Waiting = list[tuple[Line, Clues]]
+# The ledger's payments that no bank line stands for, by amount and currency, oldest first.
+Unbanked = dict[tuple[Decimal, str], list[Paid]]
 
 
 def reconcile(lines: Sequence[Line], books: Books) -> list[Link]:
     """Settles the linked bills in `books`, so that no bill is paid twice."""
     waiting = [(e, books.clues(e)) for e in sorted(lines, key=lambda each: (each.date, each.id))]
-    links: list[Link] = []
-    for step in (_in_the_ledger, _by_number, _by_amount, _in_turn, _instalments, _together):
+    unbanked = _unbanked(books)
+    links = list(_in_the_ledger(waiting, books, unbanked))
+    # A line that may yet be one of the ledger's payments must not become a second one.
+    waiting = [each for each in waiting if not _ledger_payments(*each, unbanked)]
+    for step in (_by_number, _by_amount, _in_turn, _instalments, _together):
+        closed = {link.line.id for link in links}
+        waiting = [each for each in waiting if each[0].id not in closed]
         for link in step(waiting, books):
             books.settle(link.settlement)
             links.append(link)
-        closed = {link.line.id for link in links}
-        waiting = [each for each in waiting if each[0].id not in closed]
     return links
 
 
@@ -51,24 +56,40 @@ def is_payable(line: Line, item: Item) -> bool:
     return item.is_open and item.currency == line.currency and not held
 
 
-def _in_the_ledger(waiting: Waiting, books: Books) -> Iterator[Link]:
-    unbanked: dict[tuple[Decimal, str], list[Paid]] = defaultdict(list)
+def _unbanked(books: Books) -> Unbanked:
+    unbanked: Unbanked = defaultdict(list)
     waited_for = (e for payments in books.payments.values() for e in payments if not e.is_banked)
     for each in sorted(waited_for, key=lambda each: each.date):
         unbanked[each.amount, each.currency].append(each)
+    return unbanked
+
+
+def _in_the_ledger(waiting: Waiting, books: Books, unbanked: Unbanked) -> Iterator[Link]:
     # A line that names its supplier chooses first.
-    for line, clues in sorted(waiting, key=lambda each: not each[1].parties) if unbanked else ():
-        alike = unbanked.get((line.amount, line.currency), [])
-        longest = SLOW_CLEARING if clues.parties or clues.quoted else CLEARING
-        fitting = [
-            each
-            for each in nearest(alike, line.date)
-            if -CLEARING <= (line.date - each.date).days <= longest and _may_be(each, clues)
-        ]
-        if len({each.party for each in fitting}) == 1:
-            payment = min(fitting, key=lambda each: abs(each.date - line.date))
-            alike.remove(payment)
-            yield Link(line, "The ledger has this payment", payment_id=payment.id)
+    for line, clues in sorted(waiting, key=lambda each: not each[1].parties):
+        fitting = _ledger_payments(line, clues, unbanked)
+        if len({each.party for each in fitting}) != 1:
+            continue
+        payment = min(fitting, key=lambda each: abs(each.date - line.date))
+        is_slow = (line.date - payment.date).days > CLEARING
+        # It may as well be this month's rent as last month's cheque.
+        if is_slow and _equal_bills(line, clues, books):
+            continue
+        # Wages and transfers are round sums too.
+        if clues.stranger and not clues.quoted and payment.party and line.amount % 10 == 0:
+            continue
+        unbanked[line.amount, line.currency].remove(payment)
+        yield Link(line, "The ledger has this payment", Settlement(payment_id=payment.id))
+
+
+def _ledger_payments(line: Line, clues: Clues, unbanked: Unbanked) -> list[Paid]:
+    is_pointed_to = clues.quoted or (clues.parties and not clues.strange_number)
+    longest = SLOW_CLEARING if is_pointed_to else CLEARING
+    return [
+        each
+        for each in nearest(unbanked.get((line.amount, line.currency), []), line.date)
+        if -CLEARING <= (line.date - each.date).days <= longest and _may_be(each, clues)
+    ]
 
 
 def _may_be(payment: Paid, clues: Clues) -> bool:

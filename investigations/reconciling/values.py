@@ -131,13 +131,14 @@ class Settlement:
     exchange_difference: Decimal = ZERO
     # What went to the supplier and settles nothing.
     on_account: Decimal = ZERO
+    # The ledger already has the payment, so the line books nothing.
+    payment_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """A line that is closed: by a settlement, or as a payment that the ledger already has."""
+    """A line that is closed."""
 
     line: Line
     reason: str
-    settlement: Settlement = Settlement()
-    payment_id: int | None = None
+    settlement: Settlement

@@ -11,7 +11,7 @@ from investigations.investigating.pack import AFTER, BEFORE
 from investigations.models import BankLine, Hypothesis, PaymentException
 from investigations.reconciling.directory import Directory
 from investigations.reconciling.values import Cause, Item, Settlement
-from invoices.models import Bill
+from invoices.models import Bill, Payment
 from invoices.templatetags.amounts import money
 
 _OFFERED = 12
@@ -42,6 +42,8 @@ def _effects(
 ) -> list[str]:
     if cause is Cause.MISSING_BILL:
         return ["asks the client for the bill", "closes when it arrives"]
+    if settlement.payment_id:
+        return ["counts this line and that payment as one"]
     effects = []
     for share in settlement.shares:
         bill = found[f"bill:{share.bill_id}"]
@@ -66,7 +68,8 @@ def bills_to_offer(line: BankLine, shown: list[Card]) -> list[tuple[Item, str]]:
     named = set(Directory(parties.by_key.values()).named_in(line.text))
     cited = [record for card in shown for kind, record in card.records if kind == "bill"]
     named |= {parties.key(each.supplier_id) for each in cited if each.supplier_id}
-    paid_by_it = Bill.objects.filter(allocations__payment__bank_line=line).values("pk")
+    maybe_it = Payment.objects.filter(Q(bank_line=line) | Q(bank_line=None, amount=line.paid))
+    paid_by_it = Bill.objects.filter(allocations__payment__in=maybe_it).values("pk")
     near = Bill.objects.filter(
         Q(supplier__in=parties.suppliers_of(named))
         | Q(pk__in=[each.pk for each in cited])

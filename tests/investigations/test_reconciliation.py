@@ -6,13 +6,14 @@ from django.core.files.base import ContentFile
 
 from automation.models import OutboxEntry
 from autopilot import verdicts as bill_verdicts
-from investigations import payments
+from investigations import payments, verdicts
 from investigations.books import unpaid_bills
-from investigations.models import BankLine, PaymentException, PaymentSettings
+from investigations.models import BankLine, PaymentException, PaymentSettings, Verdict
 from investigations.reconciliation import change_settings
-from invoices.models import Bill, ExchangeRate, Payment, Supplier
+from invoices.models import Bill, ExchangeRate, Payment
 from invoices.notes import write_note
 from tenants.businesses import erase_business
+from tenants.refusals import Conflict
 from tests.investigations.banking import banked, imported, judged, owing, settled_by
 from tests.making import a_bill, a_business, run_jobs
 
@@ -85,13 +86,53 @@ def test_history_is_owed_with_its_tax_or_else_at_any_of_the_rates(business, tax_
     assert bool(unpaid_bills(business)) == (state == "exception")
 
 
+def paid_in_the_ledger(number, date, amount):
+    bill = Bill.objects.get(number=number)
+    details = {"business": bill.business, "amount": Decimal(amount)}
+    payment = Payment.objects.create(
+        supplier=bill.supplier, ledger_id=number, date=date, currency="GBP", **details
+    )
+    payment.allocations.create(bill=bill, **details)
+    return payment
+
+
+def test_a_line_that_fits_an_old_payment_and_an_open_bill_is_left_to_a_person(business, owner):
+    owing(business, "2026-01-20,Acme,A-101,900.00", "2026-02-20,Acme,A-102,900.00")
+    paid_in_the_ledger("A-101", "2026-02-01", "900.00")
+    line = banked(business, "2026-03-01,ACME,-900.00")
+    causes = line.exception.hypotheses.values_list("cause", flat=True)
+    assert list(causes)[:2] == ["missing_reference", "timing"]
+    judged(line, by=owner)
+    assert settled_by(line) == {"A-102": "900.00"}
+
+
+def test_a_round_sum_to_a_stranger_is_a_ledgers_payment_only_if_a_person_says(business, web):
+    owing(business, "2026-01-20,Acme,A-101,900.00")
+    payment = paid_in_the_ledger("A-101", "2026-02-01", "900.00")
+    line = banked(business, "2026-02-02,J SMITH,-900.00")
+    assert line.state == "exception"
+    assert "A-101" in web.get(line.get_absolute_url()).text
+    said = {"kind": "correct", "cause": "missing_reference", "number": "A-101"}
+    web.post(f"{line.get_absolute_url()}verdict/", said)
+    assert BankLine.objects.get().payment == Payment.objects.get() == payment
+
+
+def test_a_cheque_that_is_slow_to_clear_is_not_paid_a_second_time(business, owner):
+    owing(business, ACME)
+    payment = paid_in_the_ledger("INV-1001", "2026-03-18", "1234.56")
+    first, second = (banked(business, f"2026-05-0{n},ACME INV-1001,-1234.56") for n in (1, 2))
+    verdicts.judge(exception_id=first.exception.pk, kind=Verdict.Kind.CONFIRM, by=owner)
+    with pytest.raises(Conflict, match="books have changed"):
+        judged(second, by=owner)
+    run_jobs()
+    assert BankLine.objects.get(pk=first.pk).payment == Payment.objects.get() == payment
+    assert PaymentException.objects.get(line=second).cause == "duplicate_payment"
+    assert not OutboxEntry.objects.exists()
+
+
 def test_a_payment_in_both_the_ledger_and_a_statement_counts_once(business):
     owing(business, ACME)
-    details = {"date": dt.date(2026, 3, 18), "amount": Decimal("1234.56"), "currency": "GBP"}
-    payment = Payment.objects.create(
-        business=business, supplier=Supplier.objects.get(), ledger_id="7", **details
-    )
-    payment.allocations.create(business=business, bill=Bill.objects.get(), amount=payment.amount)
+    paid_in_the_ledger("INV-1001", "2026-03-18", "1234.56")
     line = banked(business, "2026-03-20,ACME SUPPLIES,-1234.56")
     assert line.payment == Payment.objects.get()
     again = banked(business, "2026-03-21,ACME SUPPLIES,-1234.56")
