@@ -159,8 +159,10 @@ def items(
     bills = Bill.objects.standing().filter(business=business, date__year__range=_YEARS) & among
     bills = bills.exclude(total=None, net=None).exclude(paid_with__in=["cash", "owner"])
     allocations = Allocation.objects.filter(bill__in=bills, payment__date__lte=on or dt.date.max)
-    settled = _settled(allocations)
     start = PaymentSettings.of(business).start_date or dt.date.min
+    # An opening balance is already net of what was paid before it.
+    since = Q(bill__opening_balance=None) | Q(payment__date__gte=start)
+    settled = _settled(allocations.filter(since))
     totals, rates = _Totals(business, bills), _Rates(business)
     seen: set[tuple[object, ...]] = set()
     rows: Any = bills.order_by("pk").values_list(*_FIELDS, named=True)

@@ -1,7 +1,7 @@
 """One pass over a business's open bank lines: set aside, match, and queue the rest."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -41,7 +41,10 @@ def reconcile_business(business: Business) -> Batch | None:
     awaited = {each.line_id: each for each in waiting.select_related("question__document")}
     lines = {each.pk: as_line(each, awaited.get(each.pk)) for each in rows}
     books = load_books(business)
-    free = [lines[each.pk] for each in rows if not each.by_hand or each.pk in awaited]
+    # What was listed as unpaid at the start was still owed after every earlier line.
+    settings = PaymentSettings.of(business)
+    opening = settings.start_date or date.min
+    free = [lines[e.pk] for e in rows if e.pk in awaited or (e.date >= opening and not e.by_hand)]
     links = reconcile(free, books)
     payments.record(business, links, State.MATCHED)
     linked = {each.line.id for each in links}
@@ -54,7 +57,7 @@ def reconcile_business(business: Business) -> Batch | None:
     unassigned = exceptions.uninvestigated().filter(batch=None)
     if not unassigned.exists():
         return None
-    batch = Batch.objects.create(business=business, cap=PaymentSettings.of(business).batch_cap)
+    batch = Batch.objects.create(business=business, cap=settings.batch_cap)
     unassigned.update(batch=batch)
     return batch
 
@@ -62,12 +65,12 @@ def reconcile_business(business: Business) -> Batch | None:
 def _sort_what_is_left(
     business: Business, rows: Sequence[BankLine], lines: dict[int, Line], books: Books
 ) -> None:
-    start = start_date(business)
+    start, opening = start_date(business), PaymentSettings.of(business).start_date or date.min
     early = {
         each.pk
         for each in rows
         if start and each.date < start and not each.by_hand
-        if not _may_be_an_advance(lines[each.pk], books)
+        if not _may_be_an_advance(lines[each.pk], books, opening)
     }
     BankLine.objects.filter(pk__in=early).update(state=State.BEFORE_START)
     fresh = [each.pk for each in rows if each.pk not in early and each.state != State.EXCEPTION]
@@ -79,13 +82,13 @@ def _sort_what_is_left(
     copy_rows(PaymentException, ["line_id"], first, business_id=business.pk)
 
 
-def _may_be_an_advance(line: Line, books: Books) -> bool:
+def _may_be_an_advance(line: Line, books: Books, opening: date) -> bool:
     """A line from before the start pays bills that are not here, unless it points to one."""
     clues = books.clues(line)
     equal = (each for party in clues.parties for each in books.owing(line, party))
-    return any(books.items[pk].is_open for pk in clues.quoted) or any(
-        each.date - line.date < _ADVANCE for each in equal
-    )
+    soon = (each for each in equal if each.date - line.date < _ADVANCE)
+    quoted = (books.items[pk] for pk in clues.quoted)
+    return any(each.is_open and each.date >= opening for each in (*quoted, *soon))
 
 
 @transaction.atomic

@@ -225,3 +225,11 @@ def test_a_business_with_payments_can_be_erased(business, owner):
     judged(banked(business, "2026-03-20,ACME INV-1001,-600.00"), by=owner)
     erase_business(business, by=owner)
     assert not BankLine._base_manager.exists()
+
+
+def test_nothing_paid_before_the_start_comes_off_what_was_listed_as_unpaid(business, owner):
+    change_settings(PaymentSettings(business=business, start_date=dt.date(2026, 3, 1)), by=owner)
+    owing(business, "2026-02-01,Acme,A-101,900.00", "2026-01-10,Birch,B-7,150.00")
+    paid_in_the_ledger("B-7", "2026-02-01", "50.00")
+    assert banked(business, "2026-02-05,ACME,-900.00").state == "before_start"
+    assert [each.outstanding for each in unpaid_bills(business)] == [150, 900]
