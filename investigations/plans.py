@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 
 from investigations.books import Parties, items
-from investigations.reconciling.settling import owed, settle, ways
+from investigations.reconciling.settling import SHORT, at_booked_rate, owed, settle, ways
 from investigations.reconciling.values import Cause, Item, Line, Settlement
 from invoices.models import Bill, Payment
 from tenants.models import Business
@@ -46,7 +46,15 @@ def by_hand(business: Business, line: Line, cause: Cause, bill_ids: Collection[i
         return Settlement(fee=line.amount)
     if paid := [each for each in chosen if not each.is_open]:
         raise Refusal(f"Nothing is owed on {paid[0].number or 'one of those bills'}.")
-    is_short = cause in (Cause.PARTIAL_PAYMENT, Cause.DISPUTE)
+    return _settling(cause, line, chosen)
+
+
+def _settling(cause: Cause, line: Line, chosen: list[Item]) -> Settlement:
+    is_short, is_foreign = cause in SHORT, chosen[0].currency != line.currency
+    if is_short and is_foreign and at_booked_rate(chosen, 0, line.currency) is None:
+        raise Refusal(
+            f"With no rate for {chosen[0].currency} on that bill, the part that is paid is unknown."
+        )
     way = min(
         ways(chosen),
         key=lambda each: (

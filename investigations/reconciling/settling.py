@@ -10,6 +10,8 @@ from invoices.money import ZERO, rounded
 
 # Any few of the nearest bills, or an unbroken run of more. Wider searches find coincidences.
 _FEW, _NEAREST, _LONGEST_RUN = 3, 12, 60
+# What these leave unpaid is still owed.
+SHORT = (Cause.PARTIAL_PAYMENT, Cause.DISPUTE)
 
 
 def ways(items: Sequence[Item]) -> range:
@@ -79,6 +81,9 @@ def settle(cause: Cause, line: Line, items: Sequence[Item], way: int) -> Settlem
     """What the line does to these open items, of one supplier and currency, given its cause."""
     if items[0].currency != line.currency:
         booked = at_booked_rate(items, way, line.currency) or line.amount
+        if cause in SHORT and line.amount < booked:
+            part = rounded(owed(items, way) * line.amount / booked, items[0].currency)
+            return as_far_as_it_goes(items, way, part)
         return replace(in_full(items, way), exchange_difference=line.amount - booked)
     over = line.amount - owed(items, way)
     if cause is Cause.FX_ROUNDING:

@@ -10,10 +10,11 @@ from investigations import payments, verdicts
 from investigations.books import unpaid_bills
 from investigations.models import BankLine, PaymentException, PaymentSettings, Verdict
 from investigations.reconciliation import change_settings
+from investigations.reconciling.values import Cause
 from invoices.models import Bill, ExchangeRate, Payment
 from invoices.notes import write_note
 from tenants.businesses import erase_business
-from tenants.refusals import Conflict
+from tenants.refusals import Conflict, Refusal
 from tests.investigations.banking import banked, imported, judged, owing, settled_by
 from tests.making import a_bill, a_business, run_jobs
 
@@ -233,3 +234,14 @@ def test_nothing_paid_before_the_start_comes_off_what_was_listed_as_unpaid(busin
     paid_in_the_ledger("B-7", "2026-02-01", "50.00")
     assert banked(business, "2026-02-05,ACME,-900.00").state == "before_start"
     assert [each.outstanding for each in unpaid_bills(business)] == [150, 900]
+
+
+def test_a_part_payment_of_a_foreign_bill_leaves_the_rest_owed(business, owner):
+    imported(business, "unpaid", "2026-03-02,Acme,A-100,1000.00,EUR")
+    line = banked(business, "2026-03-20,ACME,-430.00")
+    part = {"cause": Cause.PARTIAL_PAYMENT, "bill_ids": [Bill.objects.get().pk], "by": owner}
+    with pytest.raises(Refusal, match="no rate for EUR"):
+        judged(line, "correct", **part)
+    Bill.objects.update(exchange_rate=Decimal("0.86"))
+    judged(line, "correct", **part)
+    assert (settled_by(line), line.exchange_difference) == ({"A-100": "500.00"}, 0)
