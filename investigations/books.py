@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import F, Min, Q, QuerySet, Sum
 
-from investigations.models import BankLine, PaymentException, PaymentSettings
+from investigations.models import BankLine, PaymentSettings
 from investigations.reconciling.books import Books
 from investigations.reconciling.values import Item, Line, Paid, Party, Remark
 from invoices.models import (
@@ -20,6 +20,7 @@ from invoices.models import (
     ExchangeRate,
     Note,
     Payment,
+    Question,
     Supplier,
     TaxCode,
 )
@@ -99,8 +100,9 @@ def load_books(business: Business) -> Books:
     )
 
 
-def as_line(line: BankLine, waiting: PaymentException | None = None) -> Line:
-    document = waiting and waiting.question and waiting.question.document
+def as_line(line: BankLine, question: Question | None = None) -> Line:
+    """With the question that asked the client for its bill, if there is one."""
+    document = question.document if question else None
     sent = tuple(document.bills.values_list("pk", flat=True)) if document else ()
     return Line(
         line.pk,
@@ -109,7 +111,7 @@ def as_line(line: BankLine, waiting: PaymentException | None = None) -> Line:
         line.currency,
         line.text,
         line.counterparty,
-        awaits_bill=waiting is not None,
+        awaits_bill=question is not None,
         answered_with=sent,
     )
 

@@ -37,9 +37,10 @@ def reconcile_business(business: Business) -> Batch | None:
     if not rows:
         return None
     exceptions = PaymentException.objects.filter(business=business)
-    waiting = exceptions.filter(state=PaymentException.State.WAITING)
-    awaited = {each.line_id: each for each in waiting.select_related("question__document")}
-    lines = {each.pk: as_line(each, awaited.get(each.pk)) for each in rows}
+    asked = exceptions.unresolved().exclude(question=None).select_related("question__document")
+    questions = {each.line_id: each.question for each in asked}
+    awaited = {each.line_id for each in asked if each.state == PaymentException.State.WAITING}
+    lines = {each.pk: as_line(each, questions.get(each.pk)) for each in rows}
     books = load_books(business)
     # What was listed as unpaid at the start was still owed after every earlier line.
     settings = PaymentSettings.of(business)
@@ -50,6 +51,9 @@ def reconcile_business(business: Business) -> Batch | None:
     linked = {each.line.id for each in links}
     _sort_what_is_left(business, [each for each in rows if each.pk not in linked], lines, books)
     payments.close_exceptions(business)
+    # The bill has come and does not fit, so there is nothing more to wait for.
+    misfits = [pk for pk in (awaited - linked) & lines.keys() if lines[pk].answered_with]
+    _reopen(exceptions.unresolved().filter(line__in=misfits))
 
     known = exceptions.awaiting_verdict().exclude(outcome="").values_list("pk", "line", "digest")
     changed = [pk for pk, line, digest in known if gather(lines[line], books).digest != digest]
@@ -77,9 +81,13 @@ def _sort_what_is_left(
     BankLine.objects.filter(pk__in=fresh).update(state=State.EXCEPTION)
     again = PaymentException.objects.filter(line__in=fresh)
     had_one = set(again.values_list("line", flat=True))
-    again.update(state=PaymentException.State.OPEN, outcome="", cause="", batch=None)
+    _reopen(again)
     first = ((pk,) for pk in fresh if pk not in had_one)
     copy_rows(PaymentException, ["line_id"], first, business_id=business.pk)
+
+
+def _reopen(exceptions: QuerySet[PaymentException]) -> None:
+    exceptions.update(state=PaymentException.State.OPEN, outcome="", cause="", batch=None)
 
 
 def _may_be_an_advance(line: Line, books: Books, opening: date) -> bool:

@@ -58,7 +58,7 @@ def run(batch: Batch) -> bool:
     ends = started + max(TURN_SECONDS, _LOADINGS_A_TURN * (started - asked))
     for exception in left:
         drafter = _Drafter(batch, use_model=use_model)
-        line = as_line(exception.line)
+        line = as_line(exception.line, exception.question)
         stored = partial(evidence.records, business)
         final = investigate(line.id, Desk({line.id: line}.__getitem__, books, drafter, stored))
         if _store(exception, final, drafter) and (

@@ -63,6 +63,16 @@ def test_a_missing_bill_is_asked_for_and_closes_when_the_client_sends_it(busines
     assert PaymentException.objects.get().state == "closed"
 
 
+def test_a_bill_that_is_sent_and_does_not_fit_puts_the_line_back_in_the_queue(business, owner):
+    line = banked(business, "2026-02-20,SQ *ACM LONDON,-24.03")
+    judged(line, "correct", cause=Cause.MISSING_BILL, by=owner)
+    file = ContentFile(generator.pdf(a_reading(number="A-5"), seed=2), "bill.pdf")
+    notes.answer(question_id=Question.objects.get().pk, text="", file=file, by=owner)
+    run_jobs()
+    assert judged(line, by=owner).cause == "fx_rounding"
+    assert settled_by(line) == {"A-5": "24.00"}
+
+
 def test_the_client_is_no_longer_asked_for_a_bill_that_came_another_way(business, owner):
     owing(business, "2026-01-02,Acme Supplies Ltd,INV-1001,10.00")
     line = banked(business, "2026-03-20,ACME SUPPLIES INV-1002,-77.10")
