@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from investigations.books import load_books, supplier_id
 from investigations.models import BankLine, OpeningBalance, StatementEntry, SupplierStatement
-from investigations.reconciling.bank_text import words
+from investigations.reconciling.bank_text import payee, words
 from investigations.reconciling.books import Books
 from investigations.reconciling.values import Line
 from invoices.imports.history import find_or_add_suppliers
@@ -19,7 +19,7 @@ from tenants import live
 from tenants.models import Business, Member
 
 _TEXTS = ("description", "counterparty", "reference", "account")
-_SAME_START = 12
+_SAME_START = 8
 
 
 def store_bank_lines(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
@@ -54,19 +54,24 @@ def _not_here_in_another_format(business: Business, rows: Sequence[Values]) -> I
     for pk, date, amount, text, account in here.values_list(
         "pk", "date", "amount", "description", "account"
     ):
-        twins[date, amount, _start_of(text), bool(account)].append(pk)
+        twins[date, amount, bool(account)].append((pk, text))
     seen = []
     for row in rows:
-        key = (row["date"], row["amount"], _start_of(row["description"]), not row["account"])
-        if twins.get(key):
-            seen.append(twins[key].pop())
+        alike = twins.get((row["date"], row["amount"], not row["account"]), [])
+        if twin := next((e for e in alike if _is_one_payee(e[1], row["description"] or "")), None):
+            alike.remove(twin)
+            seen.append(twin[0])
         else:
             yield row
     BankLine.objects.filter(pk__in=seen).update(seen_twice=True)
 
 
-def _start_of(text: str | None) -> str:
-    return "".join(words((text or "")[:60]))[:_SAME_START]
+def _is_one_payee(*texts: str) -> bool:
+    """Each format cuts the name at its own length, and puts its own words before it."""
+    one, other = ("".join(payee(each).split() or words(each)) for each in texts)
+    if not (one and other):
+        return one == other
+    return one[:_SAME_START] in other or other[:_SAME_START] in one
 
 
 def store_supplier_statement(

@@ -58,6 +58,13 @@ def test_the_same_lines_in_another_format_are_not_added_again(business):
     assert imported(business, "bank", ofx.encode()).added == 1
 
 
+@pytest.mark.parametrize(("name", "added"), [("ACME SUPPLIES", 0), ("CARD PAYMENT TO BIRCH", 1)])
+def test_a_line_in_another_format_is_known_by_its_payee(business, name, added):
+    banked(business, "2026-03-02,CARD PAYMENT TO ACME SUPP ON 01 MAR,-10.00")
+    ofx = f"<OFX><ACCTID>1<STMTTRN><DTPOSTED>20260302<TRNAMT>-10.00<NAME>{name}</STMTTRN></OFX>"
+    assert imported(business, "bank", ofx.encode()).added == added
+
+
 def test_a_statement_that_does_not_balance_is_imported_and_flagged(business, web):
     rows = ("2026-03-01,A,-10.00,90.00", "2026-03-02,B,-10.00,70.00")
     table = imported(business, "bank", *rows, headings="date,description,amount,balance")
