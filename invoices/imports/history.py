@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
+from django.db.models.functions import Coalesce
+
 from invoices.bills import MOST_LINES
 from invoices.content import CodedBy
 from invoices.imports.lookups import Accounts, TaxCodes
@@ -69,6 +71,9 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
                 tax_code_for(row["tax_code"]),
             )
         )
+    _leave_out_own_bills(business, bills)
+    if not (added := sum(map(len, bills.values()))):
+        return Stored(0, "Nothing new.")
     ids = _extend_earlier_bills(business, bills)
     _check_lengths(bills, names)
     new = [heading for heading in bills if heading not in ids]
@@ -92,10 +97,10 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
     )
     live.announce("bills", business.pk)
     summary = (
-        f"Added {counted(len(rows), 'row')}: {counted(len(new), 'bill')}, "
+        f"Added {counted(added, 'row')}: {counted(len(new), 'bill')}, "
         f"{counted(new_suppliers, 'new supplier')} and {counted(len(accounts.new), 'new account')}."
     )
-    return Stored(len(rows), summary + tax_codes.remark)
+    return Stored(added, summary + tax_codes.remark)
 
 
 def find_or_add_suppliers(
@@ -114,6 +119,20 @@ def find_or_add_suppliers(
     Supplier.objects.bulk_create(new, batch_size=2000)
     found = {name: by_name.get(name) or by_key[key] for name, key in keys.items()}
     return {name: each.merged_into_id or each.pk for name, each in found.items()}, len(new)
+
+
+def _leave_out_own_bills(business: Business, bills: dict[Heading, list[Line]]) -> None:
+    """One that was published from here and comes back is no second debt, and confirms nothing."""
+    published = Bill.objects.filter(
+        business=business, source=Bill.Source.DOCUMENT, state=Bill.State.PUBLISHED
+    ).exclude(number_key="")
+    payee = Coalesce("supplier__merged_into", "supplier")
+    own = set(published.values_list("date", payee, "number_key", "kind"))
+    for each in list(bills) if own else ():
+        kind, _, _ = _sums(business, bills[each])
+        kinds = (kind, Kind.RECEIPT.value) if kind == Kind.INVOICE else (kind,)
+        if any((each.date, each.supplier_id, number_key(each.number), k) in own for k in kinds):
+            del bills[each]
 
 
 def _extend_earlier_bills(

@@ -65,6 +65,15 @@ def test_an_unseen_bill_supports_nothing_until_it_is_corrected(business, owner):
     assert (after.state, grounds.paused) == ("needs_review", True)
 
 
+def test_an_unseen_bill_that_comes_back_in_an_import_still_supports_nothing(business, owner):
+    row = next(each for each in taught(business) if each["supplier"] == ACME)
+    switched_on(business, owner)
+    unseen = settled(from_acme(business, "9 bolts at 2.00"), delayed=True)
+    imported(business, [row | {"date": unseen.date, "reference": n} for n in (unseen.number, "Z")])
+    learned = Precedent.objects.filter(date=unseen.date).values_list("bill__number", "origin")
+    assert set(learned) == {(unseen.number, "autopilot"), ("Z", "import")}
+
+
 def test_a_correction_in_the_workbench_pauses_the_supplier_until_a_bill_is_confirmed(
     business, owner
 ):
