@@ -25,7 +25,7 @@ for _ in each_firm():
 def main() -> None:
     url, cases = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 6
     world = a_world(11, exceptions=cases, matchable=0)
-    truth = {each.text: world.key[each.id].kind for each in world.lines}
+    truth = {" ".join(each.text.split()): world.key[each.id].kind for each in world.lines}
     allowed = {
         "LEDGERLANE_ALLOWED_NETWORKS": urlsplit(url).hostname,
         "LEDGERLANE_MODEL_TIMEOUT": "600",
