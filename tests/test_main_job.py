@@ -38,7 +38,7 @@ def test_a_bookkeeper_goes_from_the_sign_in_link_to_an_exported_bill(live, page)
     expect(page.get_by_text("You approved")).to_be_visible()
 
     page.goto("/b/corner-bakery/register/")
-    page.get_by_role("button", name="Export 1 new bill").click()
+    page.get_by_role("button", name="Export 1 new entry").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Xero").click()
 

@@ -79,7 +79,9 @@ def _services(gate: Gate, *, port: int) -> list[Service]:
         gate.service("The web server", "web", f"--host={LOOPBACK}", f"--port={port}"),
         # Reading runs native code on strangers' files, so it has a process to itself.
         gate.service("The reading worker", "worker", "read"),
-        gate.service("The deciding worker", "worker", "decide", "ledger", "browser"),
+        gate.service("The deciding worker", "worker", "decide", "browser"),
+        # These jobs mostly wait, and a few ledgers that hang must not hold up the rest.
+        gate.service("The ledger worker", "worker", "ledger", "--jobs=12"),
         gate.service("The scheduler", "scheduler"),
     ]
 
