@@ -49,10 +49,11 @@ LEDGER_APPS = {
 # Apps
 
 SHARED_APPS = [
+    # First, because django-tenants has admin templates too.
+    "unfold",
     "django_tenants",
     "tenants.firms",
     "tenants.users",
-    "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
