@@ -20,7 +20,7 @@ def misread(bill: BillContent, dice: Dice) -> BillContent:
         lines=tuple(lines),
         number="" if dice.chance(0.02) else _smudged(bill.number, dice, 0.03 * is_photo),
         po_number="" if dice.chance(0.06) else _smudged(bill.po_number, dice, 0.02 * is_photo),
-        addressee="" if dice.chance(0.08) else _smudged(bill.addressee, dice, 0.03 * is_photo),
+        addressee="" if dice.chance(0.2) else _smudged(bill.addressee, dice, 0.03 * is_photo),
         date=None if dice.chance(0.005) else bill.date,
         total=None if dice.chance(0.003) else bill.total,
         iban="" if dice.chance(0.02) else bill.iban,

@@ -21,6 +21,8 @@ PARAMETERS = {
     "eta": 0.3,
     "max_delta_step": 2,
     "gamma": 1,
+    # A misreading can hide a case's fault, and such cases must not be learned by heart.
+    "lambda": 10,
     "nthread": 1,
 }
 ROUNDS = 40

@@ -147,3 +147,9 @@ def test_without_the_embedding_model_bills_still_flow_to_review(business, no_mod
     bill = from_acme(business)
     assert (bill.state, bill.total) == ("needs_review", Decimal(24))
     assert "could not be downloaded" in grounds_of(bill).doubts[0]
+
+
+def test_the_classifier_is_sure_of_a_steady_suppliers_bill_that_names_no_addressee(business):
+    taught(business)
+    scenario = from_acme(business).review.decision.inputs.scenario
+    assert (scenario.code.is_clean, scenario.probability > 0.75) == (True, True)
