@@ -81,6 +81,7 @@ def _gaps(bill: Bill) -> tuple[str, ...]:
     needed = {
         "The supplier is not a known one.": bill.supplier_id,
         "The bill has no number.": bill.number or bill.paid_with,
+        f"The supplier has not billed in {bill.currency} before.": _is_usual_currency(bill),
     }
     gaps = [gap for gap, present in needed.items() if not present]
     try:
@@ -88,6 +89,14 @@ def _gaps(bill: Bill) -> tuple[str, ...]:
     except NotPostable as refusal:
         gaps += refusal.problems
     return tuple(gaps)
+
+
+def _is_usual_currency(bill: Bill) -> bool:
+    """A misread currency leaves the arithmetic whole, so only the past can show it up."""
+    booked = Bill.objects.filter(supplier=bill.supplier_id or 0, state=Bill.State.PUBLISHED)
+    return (
+        not bill.currency or booked.filter(currency=bill.currency).exists() or not booked.exists()
+    )
 
 
 def _released(bill: Bill) -> tuple[Finding, ...]:

@@ -64,3 +64,12 @@ def test_a_statement_is_blocked_until_someone_says_that_it_is_a_bill(business, r
     bill = a_bill(business, kind=Kind.OTHER)
     assert bill.state == "blocked"
     assert edited(bill, by=reviewer, kind=Kind.INVOICE).state == "needs_review"
+
+
+def test_a_currency_that_the_supplier_has_never_billed_in_needs_a_person(business, reviewer):
+    published(a_bill(business, "1 pail at 3.00"), by=reviewer)
+    usual, odd = a_bill(business, "2 mops at 4.00"), a_bill(business, currency="USD")
+
+    gap = "The supplier has not billed in {} before."
+    assert gap.format("USD") in odd.review.decision.inputs.gaps
+    assert gap.format("GBP") not in usual.review.decision.inputs.gaps
