@@ -220,6 +220,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {"BillKind": "invoices.models.bills.KINDS"},
     "SCHEMA_PATH_PREFIX": r"/api/v1/(businesses/\{business\}/(?=.))?",
     "SERVE_INCLUDE_SCHEMA": False,
+    # Deep links put a link inside each button, which screen readers cannot reach.
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False},
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
