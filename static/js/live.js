@@ -15,4 +15,5 @@ function connect(failures) {
   socket.onclose = () => setTimeout(connect, Math.min(30_000, 500 * 2 ** failures), failures + 1);
 }
 
-connect(0);
+// Not before htmx is listening, or the first events would be lost.
+document.addEventListener("DOMContentLoaded", () => connect(0));
