@@ -1,7 +1,7 @@
 """The dashboard's figures, week by week."""
 
 import datetime as dt
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -67,10 +67,10 @@ def figures(now: dt.datetime) -> Figures:
             bills=Count("pk"), first=Min("opened_at"), waited=Sum(F("settled_at") - F("opened_at"))
         )
     )
-    result = Figures(Tally(), weeks, {})
+    result = Figures(Tally(), weeks, defaultdict(Tally))
     ends = {monday: min(_midnight(monday + dt.timedelta(7)), now) for monday in weeks}
     for group in groups:
-        business = result.businesses.setdefault(group["business"], Tally())
+        business = result.businesses[group["business"]]
         opened, settled, bills = group["opened"], group["settled"], group["bills"]
         for tally in (result.whole, business, weeks[opened]) if opened in weeks else ():
             tally.lanes[group["lane"]] += bills

@@ -10,6 +10,9 @@ const address = () => bill().dataset.address + bill().dataset.query;
 const loaded = new Map();
 let presence;
 
+// Work that the reviewer is not waiting for goes behind the bill's first frame.
+const oncePainted = (work) => requestAnimationFrame(() => setTimeout(work, 50));
+
 async function parse(response) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!page.querySelector("#bill")) throw new Error(`No bill at ${response.url}`);
@@ -42,7 +45,7 @@ export function arrive({ isSame = false } = {}) {
   drawPresence();
   document.dispatchEvent(new CustomEvent("bill:shown"));
   const next = find("[data-next]");
-  if (next) preload(next.href);
+  if (next) oncePainted(() => preload(next.href));
 }
 
 export async function go(url, { remember = true } = {}) {
@@ -52,7 +55,7 @@ export async function go(url, { remember = true } = {}) {
   if (remember) history.pushState(null, "", url);
   show(page);
   // What was loaded ahead may be a little old.
-  catchUp();
+  oncePainted(catchUp);
 }
 
 export async function showResponse(response) {
