@@ -53,6 +53,7 @@ def test_a_mixed_queue_is_cleared_by_keyboard_alone(live, page):
     press("Enter")
 
     expect(page.get_by_role("link", name="Its twin", exact=True)).to_be_visible()
+    page.wait_for_load_state()
     press("r")
     expect(page.locator("#bill")).to_have_attribute("data-address", f"/b/keys/bills/{clean['id']}/")
     press("j")
