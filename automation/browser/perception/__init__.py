@@ -1,0 +1,1 @@
+"""Finds what a plan wants on a page, and checks what the page shows."""
