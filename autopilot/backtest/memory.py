@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from autopilot.coding import history
-from autopilot.coding.embeddings import DIMENSIONS, LENGTH, embed
 from autopilot.coding.entries import Booked
 from autopilot.coding.history import Neighbour, PastLine, past_lines
+from invoices.embeddings import DIMENSIONS, LENGTH, embed
 
 
 class Memory:

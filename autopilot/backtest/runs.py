@@ -33,7 +33,7 @@ def begin(business: Business, *, by: Member | None) -> bool:
 
 def run(business: Business) -> None:
     from autopilot.coding import learning
-    from autopilot.coding.embeddings import NoEmbeddings
+    from invoices.embeddings import NoEmbeddings
 
     bills = list(books.booked(books.confirmed(business)))
     if not bills:

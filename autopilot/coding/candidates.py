@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autopilot.coding.embeddings import Vector, embed
 from autopilot.coding.entries import Entry, words
 from autopilot.coding.history import History
 from autopilot.coding.witnesses import AlikeLines, Array, LatestLines, SupplierLines, Witness
+from invoices.embeddings import Vector, embed
 
 FEATURES = (
     *(*SupplierLines.BY_ACCOUNT, *AlikeLines.BY_ACCOUNT, *LatestLines.BY_ACCOUNT),

@@ -70,7 +70,7 @@ def _business() -> Business:
 
 @contextmanager
 def _waiting_for_embeddings() -> Iterator[None]:
-    from autopilot.coding.embeddings import RETRY_SECONDS, NoEmbeddings
+    from invoices.embeddings import RETRY_SECONDS, NoEmbeddings
 
     try:
         yield

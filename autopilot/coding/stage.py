@@ -10,7 +10,6 @@ from django.db.models import Q
 from autopilot.coding import standing
 from autopilot.coding.books import coding_of, entry_line, entry_of, family_of
 from autopilot.coding.candidates import COLUMN
-from autopilot.coding.embeddings import LENGTH, NoEmbeddings, embed
 from autopilot.coding.entries import Coding, Entry, EntryLine, words
 from autopilot.coding.gate import passes_untightened
 from autopilot.coding.grounds import Alternative, Citation, Grounds, LineGrounds, Origin
@@ -23,6 +22,7 @@ from autopilot.coding.weighing import Standing, weigh
 from autopilot.models import CodingRule, Trial
 from invoices.chart import Chart
 from invoices.content import BillContent, CodedBy, LineContent
+from invoices.embeddings import LENGTH, NoEmbeddings, embed
 from invoices.models import Account, Bill, Supplier, TaxCode
 from matching.findings import OrderCoding
 from tenants.models import Business

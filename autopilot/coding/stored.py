@@ -9,10 +9,10 @@ from django.db import connection
 
 from autopilot.coding import history, ranker
 from autopilot.coding.calibration import MOST_TRIALS, Calibration, Outcome, as_rows
-from autopilot.coding.embeddings import LENGTH, embed
 from autopilot.coding.history import Neighbour, PastLine
 from autopilot.coding.ranker import Ranker
 from autopilot.models import Study, Trial
+from invoices.embeddings import LENGTH, embed
 from tenants.models import Business
 
 # In the order of `PastLine`.

@@ -16,9 +16,9 @@ from rapidfuzz.distance import Prefix
 from rapidfuzz.fuzz import token_sort_ratio
 from rapidfuzz.process import cdist
 
-from autopilot.coding.embeddings import LENGTH, Vector
 from autopilot.coding.entries import Entry, plain
 from autopilot.coding.history import Neighbour, PastLine
+from invoices.embeddings import LENGTH, Vector
 
 Array = NDArray[Any]
 TINY = 1e-12

@@ -57,7 +57,7 @@ def backtest(
     # The sums are small, and more threads would only wait on each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from autopilot.backtest.replay import Replay
-    from autopilot.coding.embeddings import NoEmbeddings
+    from invoices.embeddings import NoEmbeddings
 
     try:
         source = open_file(HISTORY, history.read(FILE_BYTES + 1))

@@ -3,12 +3,12 @@ from decimal import Decimal
 
 import pytest
 
-from autopilot.coding import embeddings
 from autopilot.coding.gate import assess
 from autopilot.coding.settings import AutopilotSettings
 from autopilot.coding.stage import code
 from autopilot.models import CodingRule
 from autopilot.router import route
+from invoices import embeddings
 from invoices.content import CodedBy
 from invoices.models import Account, Supplier, TrackingOption
 from matching.findings import OrderCoding
