@@ -13,7 +13,7 @@ from automation import remedies
 from automation.jobs import call_worker, dispatch
 from automation.ledgers import http
 from automation.ledgers.oauth import App
-from automation.models import Connection, Grant, Obstacle, OutboxEntry
+from automation.models import Connection, Grant, Obstacle, OutboxEntry, SavedSignIn
 from automation.publishing import outcomes
 from invoices.models import Account
 from tenants import audit, live
@@ -151,5 +151,6 @@ def disconnect(connection: Connection, *, by: Member) -> None:
             outcomes.registered(entry)
     grant = connection.grant_id or 0
     connection.store(state=State.ENDED, secret="", grant=None, problem="")
+    SavedSignIn.objects.filter(connection=connection).delete()
     audit.record("disconnected", connection, by=by)
     Grant.objects.unused().filter(pk=grant).delete()

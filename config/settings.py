@@ -25,6 +25,10 @@ REDIS_URL = env.str("REDIS_URL", "redis://localhost")
 # Private or loopback networks that a firm's ledger, mailbox or model may be on.
 ALLOWED_NETWORKS = env.list("LEDGERLANE_ALLOWED_NETWORKS", default=[])
 MODEL_TIMEOUT = env.int("LEDGERLANE_MODEL_TIMEOUT", default=90)
+# The browser agent's Chromium, if it is not in a usual place, and how long its runs are kept.
+CHROMIUM = env.str("LEDGERLANE_CHROMIUM", "")
+CHROMIUM_SANDBOX = env.bool("LEDGERLANE_CHROMIUM_SANDBOX", default=True)
+BROWSER_RUN_DAYS = env.int("LEDGERLANE_BROWSER_RUN_DAYS", default=30)
 # Ledgerlane as the operator registered it with each vendor. Without a client id, none is offered.
 LEDGER_APPS = {
     "xero": {

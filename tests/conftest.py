@@ -21,7 +21,7 @@ def django_db_setup(servers, django_test_environment, django_db_blocker):
     address = environ.Env.db_url_config(servers.database_url)
     for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT"):
         settings.DATABASES["default"][key] = address[key]
-    settings.CACHES["default"]["LOCATION"] = servers.redis_url
+    settings.REDIS_URL = settings.CACHES["default"]["LOCATION"] = servers.redis_url
     settings.CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = servers.redis_url
     caches["default"] = caches.create_connection("default")
     with django_db_blocker.unblock():

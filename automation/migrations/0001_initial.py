@@ -5,6 +5,7 @@ import pgtrigger.compiler
 import pgtrigger.migrations
 from django.db import migrations, models
 
+import automation.browser.perception.values
 import automation.models.outbox
 import tenants.secrets
 
@@ -303,6 +304,174 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("purpose", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("aborted", "Aborted"),
+                        ],
+                        default="running",
+                        max_length=10,
+                    ),
+                ),
+                ("question", models.TextField(blank=True)),
+                ("error", models.TextField(blank=True)),
+                ("screenshot", models.FileField(blank=True, max_length=255, upload_to="")),
+                ("started_at", models.DateTimeField(auto_now_add=True)),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "bill",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="invoices.bill",
+                    ),
+                ),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="automation.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SavedSignIn",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("state", tenants.secrets.EncryptedTextField()),
+                ("saved_at", models.DateTimeField(auto_now=True)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "connection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="automation.connection",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Step",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.TextField()),
+                ("action", models.CharField(blank=True, max_length=30)),
+                ("reason", models.TextField(blank=True)),
+                ("following", models.TextField(blank=True)),
+                ("screenshot", models.FileField(blank=True, max_length=255, upload_to="")),
+                ("tabs", models.JSONField(default=list)),
+                ("progress", models.JSONField(default=list)),
+                ("target", models.JSONField(null=True)),
+                ("candidates", models.JSONField(default=list)),
+                ("choice", models.JSONField(null=True)),
+                (
+                    "way",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            (
+                                automation.browser.perception.values.Way["SELECTOR"],
+                                "the plan's locator",
+                            ),
+                            (automation.browser.perception.values.Way["LABEL"], "its label"),
+                            (
+                                automation.browser.perception.values.Way["ACCESSIBILITY"],
+                                "the accessibility tree",
+                            ),
+                            (
+                                automation.browser.perception.values.Way["RANKER"],
+                                "the learned ranker",
+                            ),
+                            (automation.browser.perception.values.Way["OCR"], "sight (OCR)"),
+                            (
+                                automation.browser.perception.values.Way["VISION"],
+                                "the vision model",
+                            ),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("confidence", models.FloatField(null=True)),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[("begun", "Begun"), ("worked", "Worked"), ("failed", "Failed")],
+                        default="begun",
+                        max_length=10,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("seconds", models.FloatField(null=True)),
+                (
+                    "business",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tenants.business",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="automation.run",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["run", "number"],
+            },
+        ),
         migrations.AddConstraint(
             model_name="exportbatch",
             constraint=models.UniqueConstraint(fields=("business", "number"), name="batch_number"),
@@ -371,5 +540,15 @@ class Migration(migrations.Migration):
                 fields=("payment", "kind"),
                 name="paid_once",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("state", "running")), fields=["id"], name="running_runs"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="step",
+            constraint=models.UniqueConstraint(fields=("run", "number"), name="step_number"),
         ),
     ]

@@ -1,5 +1,6 @@
 from automation.models.connections import Connection, Grant, Link, Purpose
 from automation.models.outbox import ExportBatch, Obstacle, OutboxEntry, Remedy
+from automation.models.runs import Run, SavedSignIn, Step
 
 __all__ = [
     "Connection",
@@ -10,4 +11,7 @@ __all__ = [
     "OutboxEntry",
     "Purpose",
     "Remedy",
+    "Run",
+    "SavedSignIn",
+    "Step",
 ]
