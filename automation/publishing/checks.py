@@ -20,6 +20,8 @@ Difference = tuple[str, str, str]
 Namer = Callable[[str, Ref], str]
 # Ledgers round a rate, and two of them keep it the other way up.
 RATE_LEEWAY = Decimal("0.001")
+# How far a card's own rate and fee can take a foreign sum from its booked worth.
+CARD_LEEWAY = Decimal("0.06")
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,19 @@ def _same_paper(bill: LedgerBill, other: LedgerBill) -> bool:
 
 def held_spending(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
     """Spending in the ledger that this receipt is surely for, the nearest in date first."""
-    fitting = (x for x in _live(survey) if _same_spending(bill, x) and _names_supplier(x, bill))
+    exact = (x for x in _live(survey) if x.currency == bill.currency and _same_spending(bill, x))
+    fitting = (each for each in exact if _names_supplier(each, bill))
     return sorted(fitting, key=lambda each: _apart(bill, each))
 
 
 def _same_spending(bill: LedgerBill, other: LedgerBill) -> bool:
-    ours, theirs = ((x.total, x.currency, x.is_credit) for x in (bill, other))
-    spent = bool(bill.paid_from and other.paid_from)
-    return spent and ours == theirs and _apart(bill, other) <= BANK_DELAY
+    spent = bill.paid_from and other.paid_from and bill.is_credit == other.is_credit
+    if not spent or _apart(bill, other) > BANK_DELAY:
+        return False
+    if bill.currency == other.currency:
+        return bill.total == other.total
+    ours, theirs = (x.total * (x.exchange_rate or 1) for x in (bill, other))
+    return abs(ours - theirs) <= ours * CARD_LEEWAY or _names_supplier(other, bill)
 
 
 def _apart(one: LedgerBill, other: LedgerBill) -> dt.timedelta:
@@ -114,6 +121,8 @@ def differences(
     ignored: Collection[str] = ()
     if adopted:
         ignored = ("number", "date", "posting date", "due date") if seen.paid_from else ("number",)
+    if not (sent.tax or seen.tax):
+        ignored = (*ignored, "tax")
     found += [
         (name, approved[name], value)
         for name, value in shown.items()
@@ -133,7 +142,12 @@ def differences(
         ]
     found += _coding_differences(sent, seen, name_of)
     rate, booked = sent.exchange_rate, seen.exchange_rate
-    if rate and booked and abs(booked - rate) > rate * RATE_LEEWAY:
+    if (
+        rate
+        and booked
+        and sent.currency == seen.currency
+        and abs(booked - rate) > rate * RATE_LEEWAY
+    ):
         found.append(("exchange rate", f"{rate:f}", f"{booked:f}"))
     if sent.status == Status.POSTED and seen.status == Status.DRAFT:
         found.append(("state", "posted", "draft"))

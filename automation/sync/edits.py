@@ -114,6 +114,8 @@ def book_as_seen(entry: OutboxEntry, seen: LedgerBill, links: Translation) -> No
     posting = replace(
         entry.booked, lines=tuple(lines), posting_date=seen.posting_date, currency=seen.currency
     )
+    if seen.currency != entry.booked.currency:
+        posting = replace(posting, exchange_rate=content.exchange_rate)
     if content.supplier_id and content.supplier_id != entry.supplier_id and not entry.adopted:
         entry.supplier_id = content.supplier_id
         posting = replace(posting, supplier=str(entry.supplier))

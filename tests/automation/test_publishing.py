@@ -4,6 +4,8 @@ import datetime as dt
 from dataclasses import replace
 from decimal import Decimal
 
+import pytest
+
 from automation import outbox
 from automation.models import OutboxEntry
 from automation.preview import preview, steps
@@ -315,3 +317,21 @@ def test_a_part_payment_that_someone_keyed_in_is_not_made_again(books, business,
     sync(web, entry)
 
     assert (entry.state, entry.adopted, books.held()[0].owed) == ("sent", True, 12)
+
+
+@pytest.mark.parametrize(("wording", "rate"), [("Hotel Adler", None), ("SumUp", Decimal("0.85"))])
+def test_a_foreign_receipt_finds_what_the_card_was_charged(
+    books, business, owner, web, wording, rate
+):
+    books.spend("Someone Else", 60)
+    books.spend(wording, 87)
+    paid = {"kind": Kind.RECEIPT, "edits": {"paid_with": PaidWith.CARD, "exchange_rate": rate}}
+    abroad = {"supplier": "Hotel Adler", "currency": "EUR", "rate": 0, "tax_code": "Zero"}
+
+    bill = sent(business, "1 night at 100.00", by=owner, **abroad, **paid)
+    assert "for 87.00 GBP" in entry_of(bill).error
+    remedy(web, bill, "same")
+
+    assert (bill.state, len(books.held())) == ("published", 2)
+    assert entry_of(bill).differences == [["total", "100.00 EUR", "87.00 GBP"]]
+    assert (entry_of(bill).booked.currency, entry_of(bill).booked.exchange_rate) == ("GBP", None)

@@ -110,7 +110,7 @@ class Odoo:
                 ["date", ">=", bill.posting_date - BANK_DELAY],
                 ["date", "<=", bill.posting_date + BANK_DELAY],
             ]
-            similar += self._bills([*SPENDING, *near, ["amount_total", "=", bill.total]])
+            similar += self._bills([*SPENDING, *near])
         rows = orders.rows_for(self.rpc, bill)
         return Survey(
             lock_date=locked,

@@ -124,10 +124,7 @@ class QuickBooks:
             similar += self._bills(entity, theirs, f"DocNumber = {quoted(bill.number)}")
         if bill.paid_from:
             first, last = (quoted(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
-            similar += self._bills(PURCHASE, same_day)
-            similar += self._bills(
-                PURCHASE, same_total, f"TxnDate >= {first}", f"TxnDate <= {last}"
-            )
+            similar += self._bills(PURCHASE, f"TxnDate >= {first}", f"TxnDate <= {last}")
         orders = [shapes.order(each, self.company) for each in self._orders(bill)]
         return Survey(
             lock_date=self.company.lock_date,

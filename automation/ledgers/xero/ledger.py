@@ -124,10 +124,7 @@ class Xero:
         if bill.paid_from:
             first, last = (_date(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
             kind = "RECEIVE" if bill.is_credit else "SPEND"
-            where = (
-                f'Type=="{kind}" AND Date>={first} AND Date<={last} AND ({signs[1]} OR {theirs})'
-            )
-            similar += self._bills(SPENDING, where)
+            similar += self._bills(SPENDING, f'Type=="{kind}" AND Date>={first} AND Date<={last}')
         return Survey(
             lock_date=self._lock_date,
             archived_accounts={each.ref for each in self._accounts if each.archived},
