@@ -14,6 +14,7 @@ from autopilot.router import exceeds
 from invoices import bills, rates
 from invoices.content import BillContent
 from invoices.models import Bill
+from matching.bank_details import unconfirmed
 from matching.identity import identify
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
@@ -29,8 +30,13 @@ def corrected(bill: Bill, content: BillContent, *, by: Member) -> tuple[BillCont
         raise Refusal("Nothing was changed.")
     if content.supplier_id is None:
         raise Refusal("Choose a supplier from the list.")
-    if _payee_account(content) != _payee_account(was):
+    is_moved, account = content.supplier_id != was.supplier_id, _payee_account(content)
+    if account != _payee_account(was) and (any(account) or not is_moved):
         raise Refusal("Bank details cannot be changed on a published bill.")
+    if is_moved and unconfirmed(content):
+        raise Refusal(
+            "This bill's bank details are not confirmed for that supplier. Clear them to move it."
+        )
     if _debt(content) != _debt(was):
         for each in (was, content):
             _require_authority(by, bill.business, rates.home_total(each, bill.business))

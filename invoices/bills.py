@@ -56,6 +56,12 @@ def correct(bill: Bill, content: BillContent, *, by: Member | None, note: str = 
     return changed
 
 
+def reopen(bill: Bill, *, by: Member) -> None:
+    """For a change that is no part of a locked bill's content, yet voids its verdicts."""
+    _store(bill, bill.content(), author=by)
+    move(bill, Bill.State.CHECKING)
+
+
 def check_again(bills: QuerySet[Bill]) -> None:
     """For when something that these bills were judged against has changed."""
     waiting = bills.filter(state__in=[Bill.State.NEEDS_REVIEW, Bill.State.BLOCKED])

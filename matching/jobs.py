@@ -9,7 +9,6 @@ from matching.orders.quantities import mark_billed_in_full
 from tenants import live
 from tenants.businesses import take_turn
 from tenants.jobs import Queue, job
-from tenants.models import Business
 
 
 def _in_turn(bill_id: int) -> Bill:
@@ -56,15 +55,3 @@ def follow_supplier(supplier_id: int) -> None:
     suppliers = family(supplier_id)
     take_turn(suppliers[0].business)
     rechecking.supplier_changed(suppliers)
-
-
-@topics.table_imported.subscribe
-@job(Queue.DECIDE)
-@transaction.atomic
-def follow_import(kind: str) -> None:
-    """Past bills and payments can make a waiting bill a copy, or paid."""
-    if kind in ("history", "payments"):
-        waiting = Bill.objects.awaiting_verdict()
-        for business in Business.objects.filter(pk__in=waiting.values("business")):
-            take_turn(business)
-        check_again(waiting)

@@ -134,10 +134,10 @@ def _finish(connection: Connection, *, complete: bool) -> None:
     business, now = connection.business, timezone.now()
     take_turn(business)
     news = connection.cursors.pop("news", [])
-    if news:
-        check_again(Bill.objects.filter(business=business))
     for name in {"history", "payments"}.intersection(news):
         topics.table_imported.post(business, name)
+    if news:
+        check_again(Bill.objects.filter(business=business))
     connection.store(cursors=connection.cursors, sync_due_at=now + connection.ledger.sync_every)
     if complete:
         connection.store(synced_at=now)

@@ -78,5 +78,6 @@ UNPAID = Kind(
     ),
     identity=("date", "supplier", "reference", "amount"),
     template=("date", "supplier", "reference", "amount", "currency"),
+    adds_bills=True,
     store="investigations.statements.storing.store_unpaid",
 )

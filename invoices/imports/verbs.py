@@ -12,9 +12,10 @@ from django.db import transaction
 from django.utils.module_loading import import_string
 
 from invoices import topics
+from invoices.bills import check_again
 from invoices.imports.storing import Store, Stored, copy_rows, counted
 from invoices.jobs import run_import
-from invoices.models import Import, ImportedRow
+from invoices.models import Bill, Import, ImportedRow
 from invoices.tables.fingerprints import fingerprints
 from invoices.tables.kinds import Kind, Row
 from invoices.tables.refusals import SHOWN, Refused
@@ -135,6 +136,8 @@ def run(import_id: int) -> None:
     audit.record("imported", table, by=table.sender, note=note)
     if stored.rows:
         topics.table_imported.post(table.business, table.kind)
+        if table.declared.adds_bills:
+            check_again(Bill.objects.filter(business=table.business))
     live.announce("imports", table.business_id)
 
 

@@ -182,5 +182,6 @@ HISTORY = Kind(
         *("date", "supplier", "reference", "description", "amount", "currency", "account"),
         *("tax_code", "quantity"),
     ),
+    adds_bills=True,
     store="invoices.imports.history.store",
 )

@@ -76,6 +76,8 @@ class Kind:
     # The columns by which a row is known again in an overlapping file. With none, every row is
     # handed to `store`, which must then be safe to repeat.
     identity: tuple[str, ...] = ()
+    # Whether its rows become booked bills, of which one that is waiting may be a copy.
+    adds_bills: bool = False
     workings: tuple[Working, ...] = ()
     # Mends a row in place before it is checked, or returns why it is left out.
     finish: Callable[[Values], str | None] | None = None

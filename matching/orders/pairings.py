@@ -60,4 +60,4 @@ def pair_lines(
         for each in (was, choices)
     )
     audit.record("paired the lines of", bill, by=by, before=before, after=after)
-    bills.move(bill, Bill.State.CHECKING)
+    bills.reopen(bill, by=by)

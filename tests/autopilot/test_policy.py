@@ -8,8 +8,10 @@ from autopilot.models import ApprovalLimit, Decision, PolicyVersion
 from autopilot.policy.versions import change_policy, current_version, policy_for
 from autopilot.router import route
 from invoices.models import ExchangeRate
+from matching.orders.pairings import pair_lines
 from tenants.refusals import Conflict, Refusal
 from tests.making import a_bill, a_business, coded, edited, settled
+from tests.matching.ordering import an_order
 
 FORM = "/admin/autopilot/policyversion/add/"
 
@@ -127,3 +129,14 @@ def test_a_block_is_released_only_with_a_reason_and_stays_released(business, rev
 
     assert settled(copy).state == "needs_review"
     assert approve(coded(copy, by=reviewer), reviewer) == "approved"
+
+
+def test_pairing_lines_afresh_voids_the_first_of_two_approvals(business, owner, reviewer):
+    set_policy(owner, second_approver_above="20")
+    an_order(business, received=[10])
+    bill = coded(a_bill(business, po_number="PO-1001"), by=reviewer)
+    assert approve(bill, reviewer) == "needs_review"
+
+    pair_lines(bill=bill, revision=None, choices={1: None}, by=owner)
+
+    assert approve(settled(bill), owner) == "needs_review"

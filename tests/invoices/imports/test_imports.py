@@ -12,7 +12,7 @@ from invoices.onboarding import onboard
 from invoices.tables import sheets
 from tenants.businesses import erase_business
 from tenants.models import AuditEvent, Business
-from tests.making import a_business, run_jobs
+from tests.making import a_bill, a_business, run_jobs, settled
 
 HEAD = "date,supplier,reference,description,amount,currency,account,tax_code\n"
 FARE = "2026-01-05,Rail Co,,Fare,9.50,GBP,Travel,\n"
@@ -214,3 +214,15 @@ def test_a_booked_bill_can_be_opened_and_its_business_erased(business, web, api)
     assert {web.get(bill.get_absolute_url()).status_code for bill in Bill.objects.all()} == {200}
     erase_business(business, by=None)
     assert not Business.objects.exists()
+
+
+@pytest.mark.parametrize("kind", ["history", "unpaid"])
+def test_a_waiting_bill_cannot_be_approved_between_an_import_and_its_recheck(business, kind):
+    bill = a_bill(business, number="77")
+    file = a_file("date,supplier,reference,amount\n2026-03-14,Acme Supplies Ltd,77,24.00")
+    table = verbs.upload(business=business, kind=import_kinds()[kind], file=file, by=None)
+
+    verbs.run(table.pk)
+
+    assert not Bill.objects.awaiting_verdict().exists()
+    assert settled(bill).state == "blocked"
