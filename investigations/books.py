@@ -14,6 +14,7 @@ from investigations.models import BankLine, PaymentSettings
 from investigations.reconciling.books import Books
 from investigations.reconciling.values import Item, Line, Paid, Party, Remark
 from invoices.models import (
+    Alias,
     Allocation,
     Bill,
     BillLine,
@@ -28,7 +29,6 @@ from invoices.money import ZERO, rounded
 from invoices.names import name_key
 from invoices.rates import FRESH_FOR
 from invoices.reading.values import Kind
-from matching.models import Alias
 from tenants.models import Business
 
 _SUBJECTS = {

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 # Each legal form, and the ways in which it is written.
 _LEGAL_FORMS = {
@@ -45,6 +47,13 @@ def same_name(one: str, other: str) -> bool:
     """`Acme` may be `Acme Ltd`, but `Acme Ltd` and `Acme GmbH` are two companies."""
     forms = {name_words(one)[1], name_words(other)[1]} - {""}
     return len(forms) < 2 and name_key(one) == name_key(other) != ""
+
+
+def company_keys(names: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Each name's key, and its legal form where the list has that key in several."""
+    parts = {name: (name_key(name), name_words(name)[1]) for name in dict.fromkeys(names)}
+    forms = Counter(key for key, form in set(parts.values()) if form)
+    return {name: (key, form if forms[key] > 1 else "") for name, (key, form) in parts.items()}
 
 
 def tax_key(tax_number: str) -> str:

@@ -1,13 +1,14 @@
 """The verbs that make and change suppliers."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import Q
 
 from invoices import bills, topics
-from invoices.models import Bill, Supplier
-from invoices.names import name_key
+from invoices.models import Alias, Bill, Supplier
+from invoices.names import name_key, same_name
 from tenants import audit
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
@@ -25,6 +26,19 @@ def add_supplier(
         audit.record("added supplier", supplier, by=by, after=audit.values_of(supplier))
         topics.supplier_changed.post(business, supplier.pk)
     return supplier.merged_into or supplier
+
+
+def called(name: str, suppliers: Iterable[Supplier], aliases: Iterable[Alias]) -> set[int]:
+    """Which of these go by the name."""
+    alike = [each for each in suppliers if same_name(each.name, name)]
+    taught = [each for each in aliases if same_name(each.text, name)]
+    # An import may since have added a supplier under the very name that a reviewer taught.
+    exact = [x.supplier for x in taught if x.text == name] or [x for x in alike if x.name == name]
+    return current_ids(exact or [each.supplier for each in taught] or alike)
+
+
+def current_ids(suppliers: Iterable[Supplier]) -> set[int]:
+    return {each.merged_into_id or each.pk for each in suppliers}
 
 
 def family(supplier_id: int | None) -> list[Supplier]:

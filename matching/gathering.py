@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from invoices.chart import lock_date
 from invoices.content import BillContent
-from invoices.models import Bill, Document, Payment, Supplier
+from invoices.models import Alias, Bill, Document, Payment, Supplier
 from invoices.money import smallest_unit
 from invoices.names import number_key, same_name, tax_key
 from invoices.reading.values import Kind
@@ -16,7 +16,7 @@ from invoices.suppliers import family
 from matching import bank_details, identity
 from matching.checks.books import Books, OtherBill, SparePayment
 from matching.checks.duplicates import search_window
-from matching.checks.likeness import SAME_NAME, name_likeness
+from matching.checks.likeness import SAME_NAME, WORTH_SUGGESTING, name_likeness
 from matching.models import Order, Twin
 from matching.orders.candidates import candidates
 from matching.orders.pairings import pairings_of
@@ -43,6 +43,7 @@ def gather(bill: Bill, content: BillContent) -> Books:
         overall_rate=_overall_rate(bill),
         supplier=known_as[0].name if known_as else "",
         names_another=_names_another(bill, content, suppliers),
+        may_be_our_number=_may_be_our_number(bill, content, suppliers),
         tax_numbers=_tax_numbers(bill, content, suppliers),
         bank_accounts=bank_details.trusted(suppliers),
         history=tuple(_history(bill, suppliers)),
@@ -69,12 +70,21 @@ def _names_another(bill: Bill, content: BillContent, suppliers: list[Supplier]) 
 
 def _tax_numbers(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> tuple[str, ...]:
     """The business's own number, which many invoices print, says nothing about the supplier."""
-    printed = tax_key(content.supplier_tax_number)
-    return (
-        ()
-        if printed in ("", tax_key(bill.business.tax_number))
-        else identity.tax_numbers(suppliers)
-    )
+    own = tax_key(bill.business.tax_number)
+    if tax_key(content.supplier_tax_number) in ("", own):
+        return ()
+    return tuple(each for each in identity.tax_numbers(suppliers) if each != own)
+
+
+def _may_be_our_number(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> bool:
+    business, name = bill.business, content.supplier_name
+    if business.tax_number or not business.tax_registered or not content.supplier_tax_number:
+        return False
+    if any(name_likeness(each.name, name) >= WORTH_SUGGESTING for each in suppliers):
+        return False
+    # One that was typed in, or that came from the ledger, is the supplier's.
+    learned = Alias.objects.filter(supplier__in=suppliers, key=tax_key(content.supplier_tax_number))
+    return learned.exists() and not identity.with_name(business, name)
 
 
 def _history(bill: Bill, suppliers: list[Supplier]) -> Iterator[OtherBill]:

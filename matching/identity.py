@@ -8,12 +8,12 @@ from django.db.models import Exists, F, Func, OuterRef, TextField, Value
 
 from invoices import bills, topics
 from invoices.content import BillContent
-from invoices.models import Bill, Revision, Supplier
-from invoices.names import name_key, same_name, tax_key
-from invoices.suppliers import add_supplier, family
+from invoices.models import Alias, Bill, Revision, Supplier
+from invoices.names import name_key, tax_key
+from invoices.suppliers import add_supplier, called, current_ids, family
 from matching import bank_details
 from matching.checks.likeness import nearest_names
-from matching.models import Alias, BankAccount
+from matching.models import BankAccount
 from tenants import audit
 from tenants.businesses import take_turn
 from tenants.models import Business, Member
@@ -44,7 +44,7 @@ def _with_tax_number(business: Business, tax_number: str) -> set[int]:
     suppliers = Supplier.objects.filter(business=business).exclude(tax_number="")
     alike = suppliers.alias(digits=digits).filter(digits="".join(filter(str.isdigit, key)))
     aliases = _aliases(business, Alias.Kind.TAX_NUMBER, key)
-    return _current(
+    return current_ids(
         [*(x for x in alike if tax_key(x.tax_number) == key), *(x.supplier for x in aliases)]
     )
 
@@ -52,21 +52,12 @@ def _with_tax_number(business: Business, tax_number: str) -> set[int]:
 def with_name(business: Business, name: str) -> set[int]:
     if not (key := name_key(name)):
         return set()
-    alike = [
-        x for x in Supplier.objects.filter(business=business, key=key) if same_name(x.name, name)
-    ]
-    aliases = [x for x in _aliases(business, Alias.Kind.NAME, key) if same_name(x.text, name)]
-    # An import may since have added a supplier under the very name that a reviewer taught.
-    exact = [x.supplier for x in aliases if x.text == name] or [x for x in alike if x.name == name]
-    return _current(exact or [each.supplier for each in aliases] or alike)
+    alike = Supplier.objects.filter(business=business, key=key)
+    return called(name, alike, _aliases(business, Alias.Kind.NAME, key))
 
 
 def _aliases(business: Business, kind: Alias.Kind, key: str) -> Iterable[Alias]:
     return Alias.objects.filter(business=business, kind=kind, key=key).select_related("supplier")
-
-
-def _current(suppliers: Iterable[Supplier]) -> set[int]:
-    return {each.merged_into_id or each.pk for each in suppliers}
 
 
 def suggestions(business: Business, name: str) -> list[Supplier]:
@@ -131,6 +122,9 @@ def _learn(bill: Bill, supplier: Supplier, by: Member) -> None:
     """A name that is already some supplier's is left to it. A VAT group shares its number."""
     business, name, number = bill.business, bill.supplier_name, bill.supplier_tax_number
     learned = []
+    # Learned before the business had given its own number.
+    for own in _aliases(business, Alias.Kind.TAX_NUMBER, tax_key(business.tax_number)):
+        forget(own, by=None)
     if name_key(name) and not with_name(business, name):
         learned.append((Alias.Kind.NAME, name, name_key(name)))
     if tax_key(number) not in ("", tax_key(business.tax_number), *tax_numbers(family(supplier.pk))):

@@ -6,11 +6,11 @@ from django.db.models import F, OuterRef, Q
 from django.db.models.functions import Greatest
 
 from invoices.bills import check_again
-from invoices.models import Bill, Supplier
+from invoices.models import Alias, Bill, Supplier
 from invoices.money import ZERO
 from invoices.names import name_key, tax_key
 from matching import identity
-from matching.models import Alias, Order, OrderLink
+from matching.models import Order, OrderLink
 from matching.orders.quantities import billed_ahead_of
 from tenants import live
 from tenants.models import Business

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Self
 
 from autopilot.coding.entries import Booked, Coding, Entry, EntryLine
-from invoices.names import name_key
+from invoices.names import company_keys
 from invoices.tables.kinds import Values
 
 
@@ -28,6 +28,7 @@ class Ledger:
             grouped[row["date"], row["supplier"] or "", row["reference"] or index].append(index)
         # Numbered as they first appear, so that no number tells of what comes later.
         suppliers, accounts, tax_codes = _numbering(), _numbering(), _numbering()
+        companies = company_keys(supplier for _, supplier, _ in grouped)
         names: dict[int, str] = {}
         bills = []
         for id_, ((date, supplier, _), indexes) in enumerate(grouped.items()):
@@ -47,7 +48,7 @@ class Ledger:
                     names.setdefault(account, name)
                     tax_code = tax_codes[row["tax_code"].casefold()] if row["tax_code"] else None
                     codings.append(Coding(account, tax_code))
-            supplier_id = suppliers[name_key(supplier)] if supplier else None
+            supplier_id = suppliers[companies[supplier]] if supplier else None
             entry = Entry(id_, date, supplier_id, supplier, own[0]["reference"] or "", lines)
             bills.append(Booked(entry, tuple(codings) if len(codings) == len(lines) else ()))
         return cls(bills, list(grouped.values()), names)

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from django.db.models import Q
@@ -24,6 +25,7 @@ from invoices.chart import Chart
 from invoices.content import BillContent, CodedBy, LineContent
 from invoices.embeddings import LENGTH, NoEmbeddings, embed
 from invoices.models import Account, Bill, Supplier, TaxCode
+from invoices.names import tax_key
 from matching.findings import OrderCoding
 from tenants.models import Business
 
@@ -194,9 +196,10 @@ def _coded(line: LineContent, coding: Coding | None, by: CodedBy) -> LineContent
 def _reclaims_without_number(business: Business, bill: BillContent, chart: Chart) -> bool:
     codes = (chart.tax_codes.get(line.tax_code_id) for line in bill.lines)
     reclaims = business.reclaims_tax and any(c and c.rate and not c.reverse_charge for c in codes)
-    if not reclaims or bill.supplier_tax_number:
-        return False
-    return not Supplier.objects.filter(pk=bill.supplier_id or 0).exclude(tax_number="").exists()
+    on_file = Supplier.objects.filter(pk=bill.supplier_id or 0).values_list("tax_number", flat=True)
+    numbers = (tax_key(each) or each for each in chain([bill.supplier_tax_number], on_file))
+    # Many invoices print the business's own number too.
+    return reclaims and all(each in ("", tax_key(business.tax_number)) for each in numbers)
 
 
 def _traced(content: BillContent, proposal: Proposal) -> Iterator[LineGrounds]:

@@ -13,10 +13,11 @@ from invoices.bills import MOST_LINES
 from invoices.content import CodedBy
 from invoices.imports.lookups import Accounts, TaxCodes
 from invoices.imports.storing import Stored, copy_rows, counted, reserve_ids
-from invoices.models import Account, Bill, BillLine, Supplier
+from invoices.models import Account, Alias, Bill, BillLine, Supplier
 from invoices.money import ZERO, rounded
-from invoices.names import name_key, number_key
+from invoices.names import company_keys, name_key, name_words, number_key
 from invoices.reading.values import Kind
+from invoices.suppliers import called
 from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused
 from tenants import live
@@ -107,18 +108,24 @@ def find_or_add_suppliers(
     business: Business, names: Iterable[str | None]
 ) -> tuple[dict[str, int], int]:
     """Each name's supplier, and how many of them had to be added."""
-    keys = {name: name_key(name) for name in dict.fromkeys(names) if name}
-    known = Supplier.objects.filter(business=business).order_by("-pk")
-    by_name = {each.name: each for each in known}
-    by_key = {each.key: each for each in known}
-    new = []
-    for name, key in keys.items():
-        if name not in by_name and key not in by_key:
-            by_key[key] = Supplier(business=business, name=name, key=key)
-            new.append(by_key[key])
-    Supplier.objects.bulk_create(new, batch_size=2000)
-    found = {name: by_name.get(name) or by_key[key] for name, key in keys.items()}
-    return {name: each.merged_into_id or each.pk for name, each in found.items()}, len(new)
+    suppliers, aliases = defaultdict(list), defaultdict(list)
+    for supplier in Supplier.objects.filter(business=business):
+        suppliers[name_key(supplier.name)].append(supplier)
+    taught = Alias.objects.filter(business=business, kind=Alias.Kind.NAME)
+    for alias in taught.select_related("supplier"):
+        aliases[alias.key].append(alias)
+    companies = company_keys(filter(None, names))
+    found: dict[str, int] = {}
+    new: dict[tuple[str, str], Supplier] = {}
+    for name, (key, form) in companies.items():
+        # A plain Acme cannot be both of the file's Acme Ltd and Acme GmbH.
+        alike = (each for each in suppliers[key] if not form or name_words(each.name)[1])
+        if len(ids := called(name, alike, aliases[key])) == 1:
+            found[name] = ids.pop()
+        elif (key, form) not in new:
+            new[key, form] = Supplier(business=business, name=name, key=key)
+    Supplier.objects.bulk_create(new.values(), batch_size=2000)
+    return {name: found.get(name) or new[each].pk for name, each in companies.items()}, len(new)
 
 
 def _leave_out_own_bills(business: Business, bills: dict[Heading, list[Line]]) -> None:

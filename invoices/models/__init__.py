@@ -5,10 +5,11 @@ from invoices.models.email import Inbox, Mailbox, StrayEmail
 from invoices.models.imports import Import, ImportedRow
 from invoices.models.notes import Note, Question
 from invoices.models.payments import Allocation, Payment
-from invoices.models.suppliers import Supplier
+from invoices.models.suppliers import Alias, Supplier
 
 __all__ = [
     "Account",
+    "Alias",
     "Allocation",
     "Bill",
     "BillLine",

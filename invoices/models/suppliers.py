@@ -32,3 +32,27 @@ class Supplier(BusinessRecord):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Alias(BusinessRecord):
+    """Another name or tax number by which a reviewer has said that a supplier goes."""
+
+    class Kind(models.TextChoices):
+        NAME = "name"
+        TAX_NUMBER = "tax_number", "Tax number"
+
+    supplier = models.ForeignKey(Supplier, models.CASCADE, related_name="aliases")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    # `name_key(text)` or `tax_key(text)`.
+    key = models.TextField()
+    # The bill that it was learned from.
+    bill = models.ForeignKey("Bill", models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["kind", "text"]
+        verbose_name_plural = "aliases"
+        constraints = [models.UniqueConstraint(fields=["business", "kind", "key"], name="alias")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -108,6 +108,8 @@ class Books:
     supplier: str = ""
     # Whether the printed name is that of a supplier other than the one it is linked to.
     names_another: bool = False
+    # Whether only a learned tax number links it, while the business has not given its own.
+    may_be_our_number: bool = False
     # As `tax_key` gives them.
     tax_numbers: tuple[str, ...] = ()
     bank_accounts: tuple[BankDetails, ...] = ()

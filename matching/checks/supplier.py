@@ -37,12 +37,18 @@ def has_other_tax_number(bill: BillContent, books: Books) -> bool:
 
 
 def new_supplier(bill: BillContent, books: Books) -> Iterator[Finding]:
-    if bill.supplier_id and not books.names_another and not has_other_tax_number(bill, books):
+    in_doubt = books.names_another or books.may_be_our_number or has_other_tax_number(bill, books)
+    if bill.supplier_id and not in_doubt:
         return
     if books.names_another:
         message = (
             f"It is linked to {books.supplier}, but {bill.supplier_name} is another supplier on "
             "file. Say which it is from, or merge the two."
+        )
+    elif books.may_be_our_number:
+        message = (
+            f"Only the tax number {bill.supplier_tax_number} links it to {books.supplier}. If that "
+            f"is the number of {books.business}, enter it in the business's settings."
         )
     elif bill.supplier_id:
         message = (

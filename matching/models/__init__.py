@@ -1,10 +1,9 @@
 from matching.models.orders import GoodsReceipt, Order, OrderLine, OrderLink, Pairing
-from matching.models.suppliers import Alias, BankAccount, BankCheck
+from matching.models.suppliers import BankAccount, BankCheck
 from matching.models.tolerances import Tolerance
 from matching.models.twins import Twin
 
 __all__ = [
-    "Alias",
     "BankAccount",
     "BankCheck",
     "GoodsReceipt",

@@ -5,13 +5,13 @@ from typing import Any
 
 from django import template
 
-from invoices.models import Bill, Supplier
+from invoices.models import Alias, Bill, Supplier
 from invoices.reading.values import Kind
 from invoices.suppliers import family
 from matching import bank_details, identity
 from matching.findings import Finding
 from matching.forms import supplier_names
-from matching.models import Alias, BankAccount, Order, Tolerance
+from matching.models import BankAccount, Order, Tolerance
 from matching.orders.comparison import compare
 from matching.tolerances import limits_for
 

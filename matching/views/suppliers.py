@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from invoices import suppliers
-from invoices.models import Supplier
+from invoices.models import Alias, Supplier
 from matching import bank_details, identity
-from matching.models import Alias, BankAccount
+from matching.models import BankAccount
 from tenants.access import MemberRequest, requires
 from tenants.models import Ability, Business
 from tenants.refusals import Refusal

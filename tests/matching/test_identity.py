@@ -7,14 +7,15 @@ from django.urls import reverse
 
 from autopilot import corrections, verdicts
 from invoices.content import BillContent
-from invoices.models import Document, Supplier
+from invoices.models import Alias, Bill, Document, Supplier
 from invoices.names import same_name
 from invoices.suppliers import add_supplier, unmerge
 from matching import bank_details, identity
 from matching.checks.likeness import WORTH_SUGGESTING, name_likeness
-from matching.models import Alias, BankAccount
+from matching.models import BankAccount
 from tenants.models import AuditEvent, Role
 from tenants.refusals import Refusal
+from tests.investigations.banking import imported
 from tests.making import a_bill, a_member, coded, codes, edited, published, settled, signed_in
 
 NAMES = Path(__file__).parents[3] / "shared/data/supplier-names.csv"
@@ -215,3 +216,40 @@ def test_a_confirmed_alias_outranks_a_supplier_later_added_under_that_name(busin
     published(a_bill(business, supplier="ABL"), by=owner, supplier_id=acme.pk)
     add_supplier(business=business, name="ABL", by=None)
     assert identity.identify(business, BillContent(supplier_name="ABL")) == acme.pk
+
+
+def test_a_correction_cannot_take_bank_details_to_another_supplier(business, owner):
+    bill = published(a_bill(business, iban=NEW), by=owner)
+    bolt = published(a_bill(business, "1 saw at 9.00", supplier="Bolt", iban=OLD), by=owner)
+    moved = replace(bill.content(), supplier_id=bolt.supplier_id)
+    with pytest.raises(Refusal, match="not confirmed"):
+        corrections.correct(bill=bill, revision=bill.revision, content=moved, by=owner)
+    corrections.correct(bill=bill, revision=None, content=replace(moved, iban=""), by=owner)
+    assert (settled(bill).supplier, bill.iban) == (bolt.supplier, "")
+
+
+def test_an_import_knows_suppliers_as_a_bill_does(business, owner):
+    acme, _ = two_suppliers(business)
+    published(a_bill(business, supplier="ABL"), by=owner, supplier_id=acme.pk)
+    names = ["ABL", "ACME LIMITED", "Acme GmbH", "Zed", "Zed Ltd", "Zed BV", "ZED B.V."]
+    rows = [f"2025-01-05,{name},{at},5.00" for at, name in enumerate(names)]
+
+    imported(business, "history", *rows, headings="date,supplier,reference,amount")
+
+    booked = Bill.objects.filter(source="history").order_by("number")
+    expected = ["Acme Ltd", "Acme Ltd", "Acme GmbH", "Zed", "Zed Ltd", "Zed BV", "Zed BV"]
+    assert [each.supplier.name for each in booked] == expected
+
+
+def test_a_number_that_may_be_the_businesss_own_ties_no_stranger_to_a_supplier(business, owner):
+    own = {"supplier_tax_number": "GB123456789"}
+    acme = published(a_bill(business, **own), by=owner).supplier
+    assert "new_supplier" in codes(a_bill(business, "1 saw at 9.00", supplier="Zed Ltd", **own))
+
+    business.tax_number = "123 4567 89"
+    business.save()
+    bill = a_bill(business, "2 mops at 4.00", supplier_tax_number="GB100000034")
+    assert "new_supplier" not in codes(bill)
+    published(bill, by=owner)
+    acme.refresh_from_db()
+    assert acme.tax_number == Alias.objects.get().text == "GB100000034"
