@@ -39,6 +39,7 @@ def approve(
     _require_clear(bill, seen)
     if unopened:
         _require_low_risk(bill)
+        unopened = not bill.revisions.exclude(author=None).exists()
     policy = policy_for(bill.business).policy
     authority.require_authority(reviewer, bill, policy)
     try:
@@ -48,7 +49,7 @@ def approve(
         posting = preview(bill)
     except NotPostable as problems:
         raise Refusal(str(problems)) from problems
-    verdict = _record(Verdict.Kind.APPROVE, bill, reviewer, note)
+    verdict = _record(Verdict.Kind.APPROVE, bill, reviewer, note, unopened=unopened)
     if len(authority.approvers(bill)) >= authority.approvals_needed(bill, policy):
         outbox.add(bill, posting)
         _settle(bill)
@@ -125,7 +126,9 @@ def _settle(bill: Bill) -> None:
     Review.objects.filter(bill=bill).update(settled_at=timezone.now())
 
 
-def _record(kind: Verdict.Kind, bill: Bill, reviewer: Member, note: str) -> Verdict:
+def _record(
+    kind: Verdict.Kind, bill: Bill, reviewer: Member, note: str, *, unopened: bool = False
+) -> Verdict:
     audit.record(kind.label, bill, by=reviewer, note=note)
     live.announce("bills", bill.business_id)
     return Verdict.objects.create(
@@ -135,5 +138,6 @@ def _record(kind: Verdict.Kind, bill: Bill, reviewer: Member, note: str) -> Verd
         reviewer=reviewer,
         kind=kind,
         note=note,
+        unopened=unopened,
         decision=bill.review.decision,
     )

@@ -19,10 +19,12 @@ from invoices.reading.values import Kind
 from invoices.suppliers import family
 from tenants.models import Business
 
-WENT_UNSEEN = Q(review__decision__lane=Lane.AUTO) & ~Exists(
-    Verdict._base_manager.filter(bill=OuterRef("pk"), kind=Verdict.Kind.APPROVE)
-)
-UNREVIEWED = WENT_UNSEEN & Q(trial__wrong__isnull=True)
+_APPROVALS = Verdict._base_manager.filter(bill=OuterRef("pk"), kind=Verdict.Kind.APPROVE)
+_AUTO = Q(review__decision__lane=Lane.AUTO)
+WENT_UNSEEN = _AUTO & ~Exists(_APPROVALS)
+# Nobody saw its coding: it went unseen, or was approved from the queue.
+UNOPENED = (_AUTO | Exists(_APPROVALS)) & ~Exists(_APPROVALS.filter(unopened=False))
+UNREVIEWED = UNOPENED & Q(trial__wrong__isnull=True)
 
 
 def published(business: Business) -> QuerySet[Bill]:
@@ -38,7 +40,7 @@ def teaching(business: Business) -> QuerySet[Bill]:
 
 
 def confirmed(business: Business) -> QuerySet[Bill]:
-    """Less those that were published unseen, and that nobody has corrected since."""
+    """Less those that were published unopened, and that nobody has corrected since."""
     return teaching(business).exclude(UNREVIEWED)
 
 

@@ -45,12 +45,17 @@ def recency(age_days: int, settings: AutopilotSettings) -> float:
 
 
 def prior(unseen: Sequence[Unseen], settings: AutopilotSettings) -> float:
-    trust = settings.prior_start
+    """Bounded at each step in the order of events, so no gain is banked against a later slip."""
+    steps = []
     for age_days, uncorrected, corrected in unseen:
-        settled = uncorrected if age_days >= settings.settling_days else 0
-        change = settled * settings.prior_gain - corrected * settings.prior_loss
-        trust += change * recency(age_days, settings)
-    return min(max(trust, settings.prior_lowest), settings.prior_highest)
+        weight = recency(age_days, settings)
+        steps.append((age_days, -corrected * settings.prior_loss * weight))
+        if (settled_for := age_days - settings.settling_days) >= 0:
+            steps.append((settled_for, uncorrected * settings.prior_gain * weight))
+    trust = settings.prior_start
+    for _, change in sorted(steps, reverse=True):
+        trust = min(max(trust + change, settings.prior_lowest), settings.prior_highest)
+    return trust
 
 
 def posterior(evidence: float, trust: float) -> float:

@@ -55,7 +55,7 @@ class SimilarBill(NamedTuple):
 
 
 class Unseen(NamedTuple):
-    """A supplier's bills that were published unseen on one day."""
+    """A supplier's bills that were published unseen on one day, and any corrected on that day."""
 
     age_days: int
     uncorrected: int

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Case, Count, F, Q, When
+from django.db.models.functions import TruncDate
 
 from autopilot.coding.books import coding_of
 from autopilot.coding.entries import stands
@@ -109,9 +110,10 @@ def is_recoded(trial: Trial) -> bool:
 def unseen_bills(family: Sequence[int], today: dt.date) -> tuple[Unseen, ...]:
     days = (
         Trial.objects.filter(supplier__in=family, unseen_on__isnull=False)
-        .values_list("unseen_on")
+        .annotate(day=Case(When(wrong=True, then=TruncDate("judged_at")), default="unseen_on"))
+        .values_list("day")
         .annotate(bills=Count("pk"), corrected=Count("pk", filter=Q(wrong=True)))
-        .order_by("-unseen_on")
+        .order_by("-day")
     )
     return tuple(
         Unseen(max(0, (today - day).days), bills - corrected, corrected)

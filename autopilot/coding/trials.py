@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from autopilot.coding.books import WENT_UNSEEN, family_of
+from autopilot.coding.books import UNOPENED, WENT_UNSEEN, family_of
 from autopilot.coding.standing import is_recoded
 from autopilot.models import Precedent, Trial, Verdict
 from autopilot.policy.rules import Lane
@@ -54,7 +54,8 @@ def _is_wrong(trial: Trial, unseen: bool) -> bool | None:
         return True if unseen or would_have else None
     if is_recoded(trial) or _was_misread(bill):
         return True
-    return None if unseen and trial.wrong is None else False
+    is_silent = trial.wrong is None and Bill.objects.filter(UNOPENED, pk=bill.pk).exists()
+    return None if is_silent else False
 
 
 def _was_misread(bill: Bill) -> bool:

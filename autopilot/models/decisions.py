@@ -114,6 +114,8 @@ class Verdict(AppendOnly, BusinessRecord):
     reviewer = models.ForeignKey(Member, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     note = models.TextField(blank=True)
+    # Given from the queue, on a bill that no person had worked on.
+    unopened = models.BooleanField(default=False)
     # What the reviewer had before them.
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="+")
 

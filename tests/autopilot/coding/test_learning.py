@@ -3,11 +3,13 @@ from dataclasses import replace
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 from django_scopes import scope
 
 from autopilot import verdicts
 from autopilot.backtest.generated import history
 from autopilot.coding import books, learning, standing
+from autopilot.coding.consistency import prior
 from autopilot.coding.gate import assess
 from autopilot.coding.grounds import Mode
 from autopilot.coding.settings import AutopilotSettings
@@ -213,3 +215,27 @@ def test_erasing_a_business_takes_what_it_taught(business, owner):
     erase_business(business, by=owner)
     with scope(business=pk):
         assert not any(model.objects.exists() for model in (Phrase, Precedent, Study, Trial))
+
+
+def test_a_bill_approved_unopened_confirms_nothing(business, owner):
+    taught(business)
+    bill = from_acme(business, "9 bolts at 2.00")
+
+    verdicts.approve(bill=bill, revision=None, reviewer=owner, unopened=True)
+
+    assert settled(bill, delayed=True).state == "published"
+    assert (bill.trial.wrong, bill.trial.unseen_on) == (None, None)
+    assert Precedent.objects.get(bill=bill).origin == "autopilot"
+
+
+def test_a_late_correction_comes_off_the_prior_as_it_stands_that_day(business, owner):
+    taught(business)
+    trials = list(Trial.objects.filter(supplier__name=ACME).order_by("pk")[:12])
+    today = timezone.localdate()
+    for age, trial in enumerate(trials, 10):
+        Trial.objects.filter(pk=trial.pk).update(unseen_on=today - dt.timedelta(age), wrong=None)
+    Trial.objects.filter(pk=trial.pk).update(wrong=True, judged_at=timezone.now())
+
+    unseen = standing.unseen_bills([trial.supplier_id], today)
+
+    assert prior(unseen, AutopilotSettings()) == pytest.approx(0.85)
