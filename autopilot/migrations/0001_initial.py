@@ -493,6 +493,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True)),
+                ("unopened", models.BooleanField(default=False)),
                 (
                     "bill",
                     models.ForeignKey(

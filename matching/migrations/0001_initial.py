@@ -524,57 +524,6 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
-        migrations.CreateModel(
-            name="Alias",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("name", "Name"), ("tax_number", "Tax number")], max_length=10
-                    ),
-                ),
-                ("text", models.TextField()),
-                ("key", models.TextField()),
-                (
-                    "bill",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="invoices.bill",
-                    ),
-                ),
-                (
-                    "business",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="tenants.business",
-                    ),
-                ),
-                (
-                    "supplier",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="aliases",
-                        to="invoices.supplier",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "aliases",
-                "ordering": ["kind", "text"],
-                "constraints": [
-                    models.UniqueConstraint(fields=("business", "kind", "key"), name="alias")
-                ],
-            },
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="bankcheck",
             trigger=pgtrigger.compiler.Trigger(
