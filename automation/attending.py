@@ -6,10 +6,8 @@ queue. So a slow ledger occupies one thread at most, and one that is down or thr
 
 import datetime as dt
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 
-from django.db import connection as database
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -20,6 +18,7 @@ from automation.publishing.sending import Sender
 from automation.sync import rounds
 from tenants import live
 from tenants.firms.current import current_schema
+from tenants.jobs.locks import alone
 
 TURN_SECONDS = 3
 BUSY = dt.timedelta(seconds=1)
@@ -35,8 +34,8 @@ def opened(connection: Connection) -> AbstractContextManager[Ledger]:
 
 def attend(connection: Connection) -> dt.datetime | None:
     """Returns when there will next be something to do, if anything is waiting."""
-    with _alone(connection) as alone:
-        if not alone:
+    with alone(f"{current_schema()} ledger {connection.business_id}") as is_mine:
+        if not is_mine:
             return timezone.now() + BUSY
         connection.refresh_from_db()
         if (due := _next_due(connection)) and due <= timezone.now():
@@ -100,21 +99,3 @@ def _pause(connection: Connection, error: Unavailable) -> None:
         problem=f"{error} Ledgerlane will try again by itself.",
         paused_until=timezone.now() + wait,
     )
-
-
-@contextmanager
-def _alone(connection: Connection) -> Iterator[bool]:
-    """Held across transactions, and let go by PostgreSQL if this worker dies."""
-
-    def ask(function: str) -> bool:
-        with database.cursor() as cursor:
-            name = f"{current_schema()} ledger {connection.business_id}"
-            cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
-            return bool(cursor.fetchone()[0])
-
-    held = ask("pg_try_advisory_lock")
-    try:
-        yield held
-    finally:
-        if held:
-            ask("pg_advisory_unlock")

@@ -8,7 +8,7 @@ from automation.models import Connection, Grant, OutboxEntry
 from automation.publishing import outcomes
 from invoices.models import Bill
 from tenants.businesses import take_turn
-from tenants.firms.current import each_firm
+from tenants.firms.current import firms_with
 from tenants.jobs import Later, Queue, job
 
 
@@ -64,12 +64,15 @@ def attend(connection_id: int, shift: int) -> None:
 
 
 def call_for_syncs() -> None:
-    for _firm in each_firm():
-        with scopes_disabled():
-            due = Connection.objects.current().filter(
-                signed_out=False, sync_due_at__lte=timezone.now()
-            )
+    now = timezone.now()
+    with scopes_disabled():
+        due = Connection.objects.current().filter(signed_out=False, sync_due_at__lte=now)
+        for _firm in firms_with(due):
             for connection in due.select_related("business"):
                 call_worker(connection)
-        # Left by an erased business or an abandoned sign-in. A fresh one may be about to be used.
+
+
+def forget_unused_grants() -> None:
+    """Left by an erased business or an abandoned sign-in. A fresh one may be about to be used."""
+    for _firm in firms_with(Grant.objects.all()):
         Grant.objects.unused().filter(expires_at__lt=timezone.now()).delete()

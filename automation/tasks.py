@@ -1,5 +1,5 @@
 import dramatiq
-from dramatiq_crontab import interval
+from dramatiq_crontab import cron, interval
 
 from automation import jobs, runs
 from tenants.jobs import Queue
@@ -12,3 +12,6 @@ interval(seconds=15)(end_lost_runs)
 
 clear_old_runs = dramatiq.actor(queue_name=Queue.LEDGER.value)(runs.clear_old_runs)
 interval(seconds=60 * 10)(clear_old_runs)
+
+forget_unused_grants = dramatiq.actor(queue_name=Queue.LEDGER.value)(jobs.forget_unused_grants)
+cron("20 * * * *")(forget_unused_grants)

@@ -1,4 +1,4 @@
-"""`/healthz`, which is answered on any host name, before a firm is looked for."""
+"""`/healthz` and `/metrics`, which are answered on any host name, before a firm is looked for."""
 
 from django.core.cache import cache
 from django.db import Error as DatabaseError
@@ -6,11 +6,14 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from redis import RedisError
 
+from config.metrics import metrics
 from tenants.access import Responder
 
 
 def answer_health_checks(get_response: Responder) -> Responder:
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path == "/metrics":
+            return metrics(request)
         return _health() if request.path == "/healthz" else get_response(request)
 
     return middleware

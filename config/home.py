@@ -10,6 +10,9 @@ from typing import Self
 
 import platformdirs
 
+# Each key's variable, and the secret that stands in for it when that is not set.
+KEYS = {"SECRET_KEY": "django", "ENCRYPTION_KEY": "encryption"}
+
 
 @dataclass(frozen=True)
 class Home:
@@ -26,12 +29,15 @@ class Home:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self.path / name
 
-    def secret(self, name: str) -> str:
-        """A random value, generated on first use and the same ever after."""
+    def has_secret(self, name: str) -> bool:
+        return (self.path / "secrets" / name).exists()
+
+    def secret(self, name: str, *, first: str = "") -> str:
+        """The same ever after its first use, when it is `first` or else random."""
         path = self.folder("secrets") / name
         if not path.exists():
             with NamedTemporaryFile("w", dir=path.parent) as draft:
-                draft.write(secrets.token_hex(32))
+                draft.write(first or secrets.token_hex(32))
                 draft.flush()
                 os.fsync(draft.fileno())
                 # A link appears whole or not at all, and the first of several racers wins.

@@ -11,3 +11,5 @@ urlpatterns = [
     path("enter/<int:user_id>/<token>/", signin.enter, name="enter"),
     path("admin/", operator_site.urls),
 ]
+
+handler500 = "config.errors.server_error"

@@ -5,9 +5,11 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from django.urls import reverse_lazy
 
-from config.home import Home
+from config import logs
+from config.home import KEYS, Home
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -18,8 +20,8 @@ PACKAGE = Path(__file__).parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = env.str("SECRET_KEY", "") or home.secret("django")
-ENCRYPTION_KEY = env.str("ENCRYPTION_KEY", "") or home.secret("encryption")
+SECRET_KEY = env.str("SECRET_KEY", "") or home.secret(KEYS["SECRET_KEY"])
+ENCRYPTION_KEY = env.str("ENCRYPTION_KEY", "") or home.secret(KEYS["ENCRYPTION_KEY"])
 LEDGERLANE_URL = env.str("LEDGERLANE_URL", "http://localhost:8000")
 REDIS_URL = env.str("REDIS_URL", "redis://localhost")
 # Private or loopback networks that a firm's ledger, mailbox or model may be on.
@@ -45,7 +47,9 @@ LEDGER_APPS = {
         "client_secret": env.str("QUICKBOOKS_CLIENT_SECRET", ""),
         "scope": "com.intuit.quickbooks.accounting",
         "authorize_url": "https://appcenter.intuit.com/connect/oauth2",
-        "token_url": "https://oauth.platform.intuit.com/oauth2/v1/tokens/bearer",
+        "token_url": env.str(
+            "QUICKBOOKS_TOKEN_URL", "https://oauth.platform.intuit.com/oauth2/v1/tokens/bearer"
+        ),
         "api_url": env.str("QUICKBOOKS_API_URL", "https://quickbooks.api.intuit.com"),
     },
 }
@@ -97,10 +101,14 @@ IMPORT_KINDS = "config.import_kinds.KINDS"
 # Data
 
 DATABASES = {
-    "default": env.db_url("DATABASE_URL", "postgres:///ledgerlane")
-    | {"ENGINE": "tenants.backend", "CONN_HEALTH_CHECKS": True}
+    "default": env.db_url("DATABASE_URL", "postgres:///ledgerlane", engine="tenants.backend")
 }
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
+DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+    "min_size": 1,
+    "max_size": 16,
+    # A connection remembers each firm's tables that it has used, and gives nothing back.
+    "max_lifetime": 600,
+}
 DATABASE_ROUTERS = ["django_tenants.routers.TenantSyncRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TENANT_MODEL = "firms.Firm"
@@ -108,6 +116,26 @@ TENANT_DOMAIN_MODEL = "firms.Domain"
 TENANT_LIMIT_SET_CALLS = True
 
 MEDIA_ROOT = home.path / "files"
+FILES_PLACE = str(MEDIA_ROOT)
+STORAGES: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "tenants.files.folder.FolderStore"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if bucket := env.str("S3_BUCKET", ""):
+    FILES_PLACE = f"the bucket {bucket}"
+    STORAGES["default"] = {
+        "BACKEND": "tenants.files.bucket.BucketStore",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.str("S3_ENDPOINT_URL", "") or None,
+            "region_name": env.str("S3_REGION", "") or "us-east-1",
+            "access_key": env.str("S3_ACCESS_KEY_ID", ""),
+            "secret_key": env.str("S3_SECRET_ACCESS_KEY", ""),
+        },
+    }
+    # Without them, boto3 would go looking on this machine and its network for someone else's.
+    if not (env.str("S3_ACCESS_KEY_ID", "") and env.str("S3_SECRET_ACCESS_KEY", "")):
+        raise ImproperlyConfigured("S3_BUCKET needs S3_ACCESS_KEY_ID and S3_SECRET_ACCESS_KEY.")
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 # The review form has about a dozen fields for each of up to 2,000 lines.
@@ -148,6 +176,7 @@ MIDDLEWARE = [
     "config.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.metrics.measure_requests",
     "django_tenants.middleware.main.TenantMainMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -252,11 +281,9 @@ UNFOLD = {
     },
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", "WARNING")},
-    "loggers": {"django.request": {"level": "ERROR"}},
-}
+# Logs and metrics
+
+LOGGING = logs.configuration(
+    level=env.str("LOG_LEVEL", "WARNING"), as_json=env.str("LOG_FORMAT", "").lower() == "json"
+)
+METRICS_TOKEN = env.str("METRICS_TOKEN", "")

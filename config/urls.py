@@ -23,3 +23,5 @@ socket_patterns = [
     path("ws/live/", LiveConsumer.as_asgi()),
     path("ws/b/<slug:business>/bills/<int:pk>/", PresenceConsumer.as_asgi()),
 ]
+
+handler500 = "config.errors.server_error"

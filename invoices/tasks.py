@@ -7,7 +7,7 @@ from dramatiq_crontab import interval
 
 from invoices.intake import imap
 from invoices.models import Mailbox
-from tenants.firms.current import each_firm
+from tenants.firms.current import firms_with
 from tenants.jobs import Queue
 
 SECONDS = 10 * 60
@@ -26,10 +26,9 @@ def collect_email(schema: str) -> None:
 @dramatiq.actor(queue_name=Queue.DECIDE.value)
 def call_for_email() -> None:
     """A firm whose server is slow has one call waiting at most."""
-    for firm in each_firm():
-        is_polled = Mailbox.objects.filter(way=Mailbox.Way.IMAP).exists()
-        if is_polled and cache.add(COLLECTING, True, timeout=SECONDS):
-            collect_email.send(firm.schema_name)
+    for schema in firms_with(Mailbox.objects.filter(way=Mailbox.Way.IMAP)):
+        if cache.add(COLLECTING, True, timeout=SECONDS):
+            collect_email.send(schema)
 
 
 interval(seconds=60)(call_for_email)

@@ -1,13 +1,12 @@
 """Adding a business, taking turns at its books, and erasing it."""
 
-from functools import partial
-
 import pgtrigger
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django_scopes import scope
 
 from tenants import audit
+from tenants.files.discarding import delete_folder
+from tenants.jobs.declaring import LONGEST_RUN
 from tenants.models import AuditEvent, Business, Member
 
 
@@ -29,20 +28,11 @@ def erase_business(business: Business, *, by: Member | None) -> None:
         subject_id=business.pk,
         subject=business.name,
     )
-    transaction.on_commit(partial(_delete_folder, business.folder))
+    delete_folder.enqueue(None, business.folder)
+    # A job that is running now may store a file before it finds its business gone.
+    delete_folder.enqueue_in(LONGEST_RUN, None, business.folder)
     with pgtrigger.ignore(), scope(business=business):
         business.delete()
-
-
-def _delete_folder(folder: str) -> None:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    for name in files:
-        default_storage.delete(f"{folder}/{name}")
-    for name in folders:
-        _delete_folder(f"{folder}/{name}")
 
 
 def take_turn(business: Business) -> None:

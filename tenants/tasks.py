@@ -4,9 +4,11 @@ import dramatiq
 from django_tenants.utils import schema_context
 from dramatiq_crontab import interval
 
+from tenants.files import discarding  # noqa: F401
 from tenants.jobs import Queue, running
+from tenants.jobs.declaring import LONGEST_RUN
 
-TIME_LIMIT_MS = 60 * 60 * 1000
+TIME_LIMIT_MS = LONGEST_RUN.total_seconds() * 1000
 
 
 def _declare_worker(queue: Queue) -> None:

@@ -6,17 +6,19 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import httpx
+import psutil
 
 from config.servers.ports import free_port
 
 # Another install of Ledgerlane can be put to the same tests.
 COMMAND = os.environ.get("LEDGERLANE_COMMAND") or Path(sys.executable).with_name("ledgerlane")
 SETTINGS = re.compile(
-    r"LEDGERLANE_|DJANGO_|DATABASE_URL|REDIS_URL|SECRET_KEY|ENCRYPTION_KEY|EMAIL_"
+    r"LEDGERLANE_|DJANGO_|DATABASE_URL|REDIS_URL|SECRET_KEY|ENCRYPTION_KEY|EMAIL_|S3_|LOG_|METRICS_"
 )
 
 
@@ -27,6 +29,13 @@ def wait_until(condition, *, seconds=90):
         assert time.monotonic() < deadline, f"Still not so after {seconds} s"
         time.sleep(0.05)
     return result
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 class Installation:
@@ -83,6 +92,14 @@ class Installation:
     def restart(self):
         self.stop()
         self.start()
+
+    def child(self, word):
+        """The process of `up` that has this name or argument, if it is running."""
+        for process in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if is_alive(process) and word in {process.name(), *process.cmdline()}:
+                    return process
+        return None
 
     def is_healthy(self):
         try:

@@ -28,6 +28,7 @@ from automation.sync import edits
 from automation.wording import amount, day
 from invoices.models import Allocation
 from invoices.money import ZERO
+from tenants.outages import outage_behind
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class Sender:
         self.translation = Translation(connection)
 
     def send(self, entry: OutboxEntry) -> None:
-        """Raises only what concerns the whole connection: Unavailable and SignedOut."""
+        """Raises only what concerns the whole connection: Unavailable, SignedOut, an outage."""
         way = {Kind.PAYMENT: self._pay, Kind.AMENDMENT: self._amend}.get(
             Kind(entry.kind), self._enter
         )
@@ -65,6 +66,8 @@ class Sender:
         except (Unavailable, SignedOut):
             raise
         except Exception as error:
+            if outage_behind(error):  # Ours, not the ledger's, so the entry is not to blame.
+                raise
             self._fault(entry, error)
 
     def _fault(self, entry: OutboxEntry, error: Exception) -> None:

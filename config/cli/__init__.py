@@ -18,6 +18,18 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException:
+            raise
+        except Exception as error:
+            from tenants.outages import outage_behind
+
+            if outage := outage_behind(error):
+                raise click.ClickException(f"{outage.value} {error.__cause__ or error}") from error
+            raise
+
 
 @click.group(cls=Commands)
 @click.version_option(package_name="ledgerlane")

@@ -12,9 +12,10 @@ from typing import NoReturn, ParamSpec
 
 import click
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.db import connections
 
-from config.home import Home
+from config.home import KEYS, Home
 from config.servers import addresses
 from config.servers.errors import CannotStart
 
@@ -26,9 +27,21 @@ def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     # Nothing that is imported is garbage, and looking for some takes a third of the time.
     gc.disable()
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise CannotStart(str(error)) from error
     gc.freeze()
     gc.enable()
+
+
+def require_keys(home: Home) -> None:
+    """Keys that each process invented for itself would open nothing that another had locked."""
+    if missing := [x for x in KEYS if not (os.environ.get(x) or home.has_secret(KEYS[x]))]:
+        raise CannotStart(
+            f"Set {' and '.join(missing)}, the same for every process that uses this database. "
+            "`openssl rand -hex 32` makes a good key."
+        )
 
 
 def require_answers() -> None:
@@ -61,7 +74,13 @@ def service(command: Callable[P, None]) -> Callable[P, None]:
             )
         interrupt_on_stop_signals()
         with suppress(KeyboardInterrupt):
+            require_keys(Home.current())
             load_django()
+            require_answers()
+            from config.belonging import require_belonging
+
+            require_belonging()
+            connections.close_all()
             command(*args, **kwargs)
 
     return run
@@ -73,18 +92,21 @@ def installation(*, migrated: bool = True) -> Iterator[None]:
     `ledgerlane up`, else on embedded ones that last as long as the block."""
     home = Home.current()
     interrupt_on_stop_signals()
+    if os.environ.get("DATABASE_URL"):
+        require_keys(home)
     with ExitStack() as stack:
         is_embedded = _reach_servers(home, stack)
         load_django()
         require_answers()
         stack.callback(close_connections)
         if migrated:
-            from config import database
+            from config import belonging, database
 
             if is_embedded:
                 database.migrate()
             elif not database.is_migrated():
                 raise CannotStart("The database is not up to date. Run `ledgerlane migrate`.")
+            belonging.require_belonging()
         yield
 
 

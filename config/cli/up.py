@@ -91,11 +91,12 @@ def _prepare(*, owner: str, demo: bool) -> str:
     click.echo("Preparing the database")
     load_django()
     require_answers()
-    from config import database
+    from config import belonging, database
     from config.cli import _firms
 
     try:
         database.migrate()
+        belonging.require_belonging()
         if not _firms.all_firms().exists():
             click.echo(f"Creating your firm, with {owner} as its owner")
             hosts = [_firms.site_host(), "localhost", LOOPBACK]

@@ -39,9 +39,11 @@ def web(host: str, port: int, behind_proxy: bool) -> None:
     from django.urls import get_resolver
 
     from config.asgi import application
+    from config.spooling import check_room_for_bodies
 
     require_free(host, port)
     get_resolver().check()  # Imports every view, which the first visitor would wait for.
+    check_room_for_bodies()
     Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),

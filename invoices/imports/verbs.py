@@ -23,6 +23,7 @@ from invoices.tables.sheets import check_size
 from invoices.tables.table import Mapping, Source, Table, open_file, read_mapped
 from tenants import audit, live
 from tenants.businesses import take_turn
+from tenants.files import discarding
 from tenants.models import Business, Member
 from tenants.refusals import Conflict
 
@@ -66,7 +67,7 @@ def discard(*, import_id: int) -> None:
     if table.state != Import.State.PREVIEW:
         raise Conflict(f"{table} has already been confirmed.")
     table.delete()
-    transaction.on_commit(lambda: table.original.delete(save=False))
+    discarding.discard(str(table.original))
     live.announce("imports", table.business_id)
 
 

@@ -17,6 +17,7 @@ from invoices.intake.receiving import receive
 from invoices.models import Document, Inbox, Mailbox, StrayEmail
 from invoices.models.email import new_inbox_key
 from tenants import audit
+from tenants.files.discarding import discard
 from tenants.models import Business, Member
 from tenants.refusals import Conflict
 
@@ -78,7 +79,7 @@ def settle_stray(*, email_id: int, business: Business | None, by: Member) -> Non
     else:
         audit.record("discarded", email, by=by, note=f"From {email.sender}")
     email.delete()
-    transaction.on_commit(lambda: email.original.delete(save=False))
+    discard(str(email.original))
 
 
 def _receive(email: StrayEmail, raw: bytes, business: Business, *, by: Member | None) -> None:

@@ -1,13 +1,11 @@
 """Reading a stored document into bills, or into the documents that it holds."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.core.files import File
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from invoices.bills import add_bill
@@ -23,6 +21,7 @@ from invoices.reading.unpacking import unpack
 from invoices.reading.values import Contents, Recipient, Unreadable
 from invoices.reading.vision import INSTRUCTIONS, ProposedBill, with_vision
 from tenants import audit, language_model, live
+from tenants.files.discarding import discard
 
 RESPLIT = "A reviewer chose its pages, and has yet to see how they read."
 
@@ -132,7 +131,7 @@ def _store_pages(
     """The pages in `keep` stay as they are, because a bill's boxes lie on them."""
     stale = document.pages.exclude(number__in=keep)
     for name in stale.values_list("picture", flat=True):
-        transaction.on_commit(partial(default_storage.delete, name))
+        discard(name)
     stale.delete()
     rows = []
     for page, picture in zip(contents.pages, pictures, strict=True):

@@ -4,6 +4,7 @@ const AT_ONCE = 3;
 const form = document.querySelector("[data-upload]");
 const waiting = [];
 const failed = [];
+let cause = "";
 let total = 0;
 let sent = 0;
 let senders = 0;
@@ -12,7 +13,7 @@ function report() {
   const left = total - sent - failed.length;
   const progress = left ? `Sending ${sent + 1} of ${total}…` : `Sent ${sent} of ${total}.`;
   const failures = failed.length ? ` Not sent, so try again: ${failed.join(", ")}` : "";
-  form.querySelector("output").textContent = progress + failures;
+  form.querySelector("output").textContent = progress + failures + (cause && `. ${cause}`);
 }
 
 async function send(file) {
@@ -22,7 +23,10 @@ async function send(file) {
   const options = { method: "POST", body, headers: { Accept: "application/json" } };
   const response = await fetch(form.action, options).catch(() => null);
   if (response?.status === 204) sent += 1;
-  else failed.push(file.name);
+  else {
+    failed.push(file.name);
+    cause = (await response?.json().catch(() => null))?.detail ?? cause;
+  }
 }
 
 async function sendWaiting() {

@@ -7,10 +7,15 @@ there would leak from one socket to the next.
 from contextvars import Context, ContextVar
 from typing import Any
 
+import psycopg
 from django_tenants.postgresql_backend import base
 
 PUBLIC = base.FakeTenant("public")
 _current: ContextVar[Any] = ContextVar("firm", default=PUBLIC)
+
+
+def entered_schema() -> str:
+    return str(_current.get().schema_name)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):  # type: ignore[misc]
@@ -30,11 +35,24 @@ class DatabaseWrapper(base.DatabaseWrapper):  # type: ignore[misc]
 
     @property
     def schema_name(self) -> str:
-        return str(self.tenant.schema_name)
+        return entered_schema()
 
     @schema_name.setter
     def schema_name(self, name: str) -> None:
         """It follows from `tenant`, which the base class always sets with it."""
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        """After PostgreSQL restarts, the pool's own check would pause at each dead connection."""
+        connection = super().get_new_connection(conn_params)
+        if not self.pool:
+            return connection
+        try:
+            self.pool.check_connection(connection)
+        except psycopg.OperationalError:
+            self.pool.drain()
+            self.pool.putconn(connection)
+            return super().get_new_connection(conn_params)
+        return connection
 
     def _handle_search_path(self, cursor: Any = None) -> None:
         if self.search_path_set_schemas and self.search_path_set_schemas[0] != self.schema_name:

@@ -17,3 +17,13 @@ class Firm(TenantMixin):  # type: ignore[misc]
 
 class Domain(DomainMixin):  # type: ignore[misc]
     """A host name at which a firm is found."""
+
+
+class Mark(models.Model):
+    """What the installation's keys and storage are known by. It gives neither away."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    value = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.name

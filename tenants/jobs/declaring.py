@@ -15,6 +15,7 @@ from tenants.models import Business, PendingJob
 
 P = ParamSpec("P")
 NOW = timedelta()
+LONGEST_RUN = timedelta(hours=1)
 JOBS: dict[str, "Job[...]"] = {}
 
 
@@ -45,11 +46,11 @@ class Job(Generic[P]):
         self.name = f"{run.__module__.partition('.')[0]}.{run.__name__}"
         self.give_up: Callable[P, None] | None = None
 
-    def enqueue(self, business: Business, /, *args: P.args, **kwargs: P.kwargs) -> None:
+    def enqueue(self, business: Business | None, /, *args: P.args, **kwargs: P.kwargs) -> None:
         self.enqueue_in(NOW, business, *args, **kwargs)
 
     def enqueue_in(
-        self, delay: timedelta, business: Business, /, *args: P.args, **kwargs: P.kwargs
+        self, delay: timedelta, business: Business | None, /, *args: P.args, **kwargs: P.kwargs
     ) -> None:
         PendingJob.objects.create(
             business=business,

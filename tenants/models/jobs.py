@@ -6,7 +6,8 @@ from tenants.models.businesses import Business
 class PendingJob(models.Model):
     """Work still to do. The row is the truth: Redis only tells a worker to come and look."""
 
-    business = models.ForeignKey(Business, models.CASCADE, related_name="+")
+    # None for work that must outlast any business.
+    business = models.ForeignKey(Business, models.CASCADE, null=True, related_name="+")
     queue = models.CharField(max_length=20)
     name = models.CharField(max_length=200)
     arguments = models.JSONField()

@@ -54,6 +54,8 @@ def test_the_services_run_apart_or_together_on_servers_that_the_environment_name
         tmp_path,
         DATABASE_URL=urlsplit(servers.database_url)._replace(path="/apart").geturl(),
         REDIS_URL=urlsplit(servers.redis_url)._replace(path="/9").geturl(),
+        SECRET_KEY="the same for all of them",
+        ENCRYPTION_KEY="and so is this",
     )
     apart.run("migrate")
     apart.run("firm", "add", "hay", "--name=Hay", "--owner=ann@hay.example", "--host=localhost")

@@ -8,26 +8,12 @@ import psutil
 from config.home import Home
 from config.servers.addresses import running_servers
 from invoices import generator
-from tests.installation import Installation, wait_until
+from tests.installation import Installation, is_alive, wait_until
 from tests.making import a_reading
 
 
 def children(live):
     return psutil.Process(live.process.pid).children(recursive=True)
-
-
-def child(live, *words):
-    for process in psutil.Process(live.process.pid).children():
-        if is_alive(process) and set(words) <= {process.name(), *process.cmdline()}:
-            return process
-    return None
-
-
-def is_alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def add_business(live, slug):
@@ -87,10 +73,10 @@ def test_a_port_in_use_gets_a_plain_message(tmp_path):
 
 def test_every_crashed_child_is_restarted_and_bills_are_read_and_decided_again(live):
     names = ["read", "decide", "scheduler", "web", "redis-server", "postgres"]
-    crashed = {name: child(live, name) for name in names}
+    crashed = {name: live.child(name) for name in names}
     for process in crashed.values():
         process.kill()
-    wait_until(lambda: all(child(live, name) not in (None, crashed[name]) for name in names))
+    wait_until(lambda: all(live.child(name) not in (None, crashed[name]) for name in names))
     wait_until(live.is_healthy)
     assert "The reading worker stopped unexpectedly. Restarting it." in live.output
 

@@ -8,7 +8,7 @@ from invoices import generator
 from invoices.models import Account, Bill
 from tenants.businesses import erase_business
 from tenants.models import AppendOnly, AuditEvent, BusinessRecord
-from tests.making import a_bill, a_business, a_document, a_reading, coded, published
+from tests.making import a_bill, a_business, a_document, a_reading, coded, published, run_jobs
 
 
 def test_an_edit_records_who_changed_what_from_what_to_what(business, reviewer):
@@ -69,6 +69,7 @@ def test_erasing_a_business_leaves_one_entry_and_touches_no_other(
     with django_capture_on_commit_callbacks(execute=True):
         erase_business(business, by=owner)
 
+    run_jobs()
     with scopes_disabled():
         records = [model for model in apps.get_models() if issubclass(model, BusinessRecord)]
         assert not [model for model in records if model.objects.filter(business=pk).exists()]

@@ -1,16 +1,19 @@
+import errno
 from datetime import timedelta
 from threading import Event, Thread
 
 import dramatiq
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from django_scopes import get_scope
 from django_tenants.utils import schema_context
 
 from tenants.jobs import Later, Queue, job
+from tenants.jobs.locks import alone
 from tenants.jobs.running import MOST_ATTEMPTS, run_next, sweep
 from tenants.models import PendingJob
+from tests.making import a_business
 
 seen = []
 started, may_finish = Event(), Event()
@@ -21,6 +24,8 @@ def note(word):
     seen.append((word, get_scope()["business"].slug))
     if word == "fail":
         raise ValueError(word)
+    if word == "full":
+        raise OSError(errno.ENOSPC, "No space left on device")
     if word == "later":
         raise Later(timedelta(minutes=1))
     if word == "slow":
@@ -96,3 +101,40 @@ def test_a_second_worker_passes_over_a_job_that_is_running(committed, business):
 
     assert [word for word, _ in seen] == ["slow", "quick"]
     assert not PendingJob.objects.exists()
+
+
+def test_a_full_disk_uses_up_none_of_a_jobs_attempts(business):
+    note.enqueue(business, "full")
+    for _ in range(MOST_ATTEMPTS + 2):
+        run_next(Queue.BROWSER)
+        PendingJob.objects.update(due_at=timezone.now())
+    assert "gave up" not in seen
+
+
+def test_work_cannot_go_on_without_the_connection_that_held_its_lock(committed, firm):
+    with alone("the ledger"):
+        with pytest.raises(OperationalError), transaction.atomic():
+            connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+        with pytest.raises(OperationalError, match="lock was lost"):
+            PendingJob.objects.count()
+    assert PendingJob.objects.count() == 0
+
+
+def test_a_firms_one_job_is_served_second_behind_another_firms_thousands(business, calls):
+    note.enqueue(business, "bulk")
+    one = PendingJob.objects.values("business_id", "queue", "name", "arguments", "due_at").get()
+    PendingJob.objects.bulk_create(PendingJob(**one) for _ in range(4_999))
+    with schema_context("firm_south"):
+        note.enqueue(a_business("garage"), "single")
+    sweep()
+    for _ in range(4):
+        call = dramatiq.Message.decode(calls.get_nowait())
+        dramatiq.get_broker().get_actor(call.actor_name)(*call.args)
+        calls.task_done()
+    assert [word for word, _ in seen] == ["bulk", "single", "bulk", "bulk"]
+
+
+def test_the_sweeper_does_not_enter_a_firm_that_has_nothing_due(firm, django_assert_num_queries):
+    PendingJob.objects.exists()
+    with django_assert_num_queries(2):  # The list of firms, and their jobs.
+        sweep()

@@ -1,0 +1,1 @@
+"""Stored files, in a folder or a bucket. Each is written once, under a name never used again."""
