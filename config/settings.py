@@ -88,6 +88,9 @@ TENANT_APPS = [
     "django.contrib.sessions",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "tenants",
     "invoices",
     "matching",
@@ -175,6 +178,7 @@ ASGI_APPLICATION = "config.asgi.application"
 MIDDLEWARE = [
     "config.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
+    "tenants.content_policy.add_content_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.metrics.measure_requests",
     "django_tenants.middleware.main.TenantMainMiddleware",
@@ -189,8 +193,12 @@ MIDDLEWARE = [
     "tenants.access.scope_to_member",
 ]
 if urlsplit(LEDGERLANE_URL).scheme == "https":
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Joining the browsers' preload list is hard to undo, so it is left to the domain's owner.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 TEMPLATES = [
     {
@@ -232,14 +240,24 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+LOCKOUT_SECONDS = 300
+# An office shares one address, so those limits are wider than the one on each account.
+ACCOUNT_RATE_LIMITS = {"login": "120/m/ip", "login_failed": f"30/m/ip,5/{LOCKOUT_SECONDS}s/key"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+MFA_ADAPTER = "tenants.two_factor.TwoFactorAdapter"
+# Only an owner gives a member their address, so no one can squat on another's.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "tenants.single_sign_on.ProviderAdapter"
+SOCIALACCOUNT_LOGIN_ON_GET = True
 
 globals().update(env.email_url("EMAIL_URL", "consolemail://"))
 DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", "Ledgerlane <ledgerlane@localhost>")
 
 # API and admin
 
+API_CALLS_A_MINUTE = env.int("LEDGERLANE_API_CALLS_A_MINUTE", default=6000)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["tenants.api.authentication.TokenAuthentication"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

@@ -33,6 +33,9 @@ def scope_to_member(get_response: Responder) -> Responder:
         if in_public() or not request.user.is_authenticated:
             return get_response(request)
         request.member = request.user.member
+        # Setting it up, and signing out, are under /accounts/.
+        if not request.path.startswith("/accounts/") and request.member.lacks_two_factor:
+            return redirect("mfa_activate_totp")
         with scope(business=business_ids(request.member)):
             return get_response(request)
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.models import Group
@@ -24,7 +26,8 @@ from tenants.models import Business, BusinessRecord, ModelEndpoint
 from tenants.refusals import Refusal
 from tenants.secrets import EncryptedTextField
 
-admin.site.unregister([Group, EmailAddress, Task])
+admin.site.unregister([Group, Task])
+admin.site.unregister([Authenticator, EmailAddress, SocialAccount, SocialApp, SocialToken])
 
 
 def navigation(request: HttpRequest) -> list[dict[str, Any]]:
@@ -41,6 +44,8 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
 
 def admin_login(request: HttpRequest) -> HttpResponse:
     """The admin has no sign-in form of its own, which would get round allauth's rate limits."""
+    if in_public():
+        raise PermissionDenied("The operator signs in by a link: ledgerlane firm link --operator")
     if request.user.is_authenticated:
         raise PermissionDenied("Only an owner can change the firm's settings.")
     return redirect_to_login(request.GET.get("next", reverse("admin:index")))

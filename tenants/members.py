@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import F
 
 from tenants import audit
 from tenants.models import Business, Member, Role
 from tenants.refusals import Conflict, Refusal
+from tenants.sockets import close_sockets
 from tenants.users.models import User
 
 
@@ -39,9 +41,21 @@ def change_access(
     before = _access_of(member)
     member.role, member.user.is_active = role, active
     member.save()
-    member.user.save()
+    member.user.save(update_fields=["is_active"])
     member.assigned.set(businesses)
+    if active:
+        close_sockets(member)
+    else:
+        # Neither may come back to life if the member does.
+        end_sessions(member)
+        member.tokens.all().delete()
     audit.record("changed the access of", member, by=by, before=before, after=_access_of(member))
+
+
+def end_sessions(member: Member) -> None:
+    User.objects.filter(pk=member.user_id).update(session_round=F("session_round") + 1)
+    member.user.refresh_from_db(fields=["session_round"])
+    close_sockets(member)
 
 
 def _check_assignment(role: Role, businesses: Sequence[Business]) -> None:

@@ -19,6 +19,14 @@ def _cipher() -> Fernet:
     return Fernet(base64.urlsafe_b64encode(key))
 
 
+def encrypt(text: str) -> str:
+    return _cipher().encrypt(text.encode()).decode()
+
+
+def decrypt(stored: str) -> str:
+    return _cipher().decrypt(stored).decode()
+
+
 class EncryptedTextField(TextField):
     """Plain in Python and encrypted in the database, so it cannot be searched for."""
 
@@ -27,8 +35,8 @@ class EncryptedTextField(TextField):
 
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         if isinstance(value, str) and value:
-            value = _cipher().encrypt(value.encode()).decode()
+            value = encrypt(value)
         return super().get_db_prep_save(value, connection)
 
     def from_db_value(self, value: str | None, expression: Any, connection: Any) -> str | None:
-        return value and _cipher().decrypt(value).decode()
+        return value and decrypt(value)

@@ -4,12 +4,15 @@ from collections.abc import Awaitable, Callable
 from importlib import import_module
 from typing import Any
 
+from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from channels.layers import get_channel_layer
 from channels.security.websocket import WebsocketDenier
 from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.contrib import auth
+from django.db import transaction
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 from django_tenants.utils import remove_www, schema_context
@@ -50,11 +53,36 @@ def firm_group(name: str) -> str:
     return f"{current_schema()}.{name}"
 
 
+def close_sockets(member: Member) -> None:
+    """Once this transaction commits. A page opens its socket again, if it still may."""
+    group, send = firm_group(f"member.{member.pk}"), async_to_sync(get_channel_layer().group_send)
+    transaction.on_commit(lambda: send(group, {"type": "access_changed"}), robust=True)
+
+
 class MemberConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
+    own_group = ""
+
+    async def websocket_connect(self, message: dict[str, Any]) -> None:
+        member = await database_sync_to_async(self.current_member)()
+        if member is None:
+            await self.close()
+            return
+        self.own_group = firm_group(f"member.{member.pk}")
+        await self.channel_layer.group_add(self.own_group, self.channel_name)
+        await super().websocket_connect(message)
+
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        if self.own_group:
+            await self.channel_layer.group_discard(self.own_group, self.channel_name)
+        await super().websocket_disconnect(message)
+
+    async def access_changed(self, event: dict[str, Any]) -> None:
+        await self.close()
+
     def current_member(self) -> Member | None:
         """Asks the database each time, since a socket can outlive a sign-in or a role."""
         request = HttpRequest()
         key = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME)
         request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
         user = auth.get_user(request)
-        return user.member if isinstance(user, User) else None
+        return user.member if isinstance(user, User) and not user.member.lacks_two_factor else None

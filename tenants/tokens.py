@@ -4,6 +4,7 @@ import hashlib
 import secrets
 
 from django.db import transaction
+from django.utils import timezone
 
 from tenants import audit
 from tenants.models import ApiToken, Member
@@ -24,8 +25,13 @@ def revoke_token(token: ApiToken, *, by: Member) -> None:
 
 
 def member_with(token: str) -> Member | None:
-    members = Member.objects.select_related("user").filter(user__is_active=True)
-    return members.filter(tokens__digest=_digest(token)).first()
+    tokens = ApiToken.objects.filter(digest=_digest(token))
+    stored = tokens.select_related("member__user").filter(member__user__is_active=True).first()
+    if stored is None:
+        return None
+    if stored.last_used_on != timezone.localdate():
+        tokens.update(last_used_on=timezone.localdate())
+    return stored.member
 
 
 def _digest(token: str) -> str:

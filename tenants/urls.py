@@ -1,12 +1,12 @@
-from allauth.account import urls as allauth_urls
 from django.urls import include, path
 
 from tenants import signin
 from tenants.views import account, businesses, members, trail
+from tenants.views.signin import sign_in_settings
 
 urlpatterns = [
     path("enter/<int:user_id>/<token>/", signin.enter, name="enter"),
-    path("accounts/", include(allauth_urls)),
+    path("accounts/", include("tenants.signin_urls")),
     path("account/", account.account, name="account"),
     path("account/digest/", account.switch_digest, name="switch-digest"),
     path("account/tokens/<int:pk>/revoke/", account.revoke, name="revoke-token"),
@@ -14,6 +14,8 @@ urlpatterns = [
     path("members/invite/", members.invite, name="invite"),
     path("members/<int:pk>/", members.access, name="access"),
     path("members/<int:pk>/invite/", members.invite_again, name="invite-again"),
+    path("members/<int:pk>/two-factor/", members.lost_device, name="reset-two-factor"),
+    path("sign-in/", sign_in_settings, name="sign-in-settings"),
     path("trail/", trail.trail, name="trail"),
     path("samples/remove/", businesses.remove_samples, name="remove-samples"),
     path("b/<slug:business>/trail/", trail.trail, name="trail"),

@@ -49,7 +49,12 @@ def committed(django_db_setup, django_db_blocker):
                     f"TRUNCATE {schema}.tenants_business, {schema}.tenants_apitoken CASCADE"
                 )
                 cursor.execute(f"DELETE FROM {schema}.tenants_member WHERE id > 1")
-                cursor.execute(f"TRUNCATE {schema}.account_emailaddress CASCADE")
+                for table in (
+                    "account_emailaddress",
+                    "mfa_authenticator",
+                    "tenants_signinsettings",
+                ):
+                    cursor.execute(f"TRUNCATE {schema}.{table} CASCADE")
                 cursor.execute(f"DELETE FROM {schema}.users_user WHERE id > 1")
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import count
 
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP
 from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client
@@ -25,6 +27,7 @@ from tenants.models import Business, PendingJob
 from tenants.tokens import issue_token
 
 HOST, OTHER_HOST = "north.localhost", "south.localhost"
+APP_KEY = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
 _serial = count(1001)
 
 
@@ -80,6 +83,12 @@ def a_business(slug, **details):
 def a_member(role, *businesses):
     email = f"{role}{next(_serial)}@north.example"
     return add_member(email=email, role=role, businesses=businesses, by=None)
+
+
+def with_two_factor(member, key=APP_KEY):
+    TOTP.activate(member.user, key)
+    RecoveryCodes.activate(member.user)
+    return member
 
 
 def a_reading(*lines, rate=20, **fields):

@@ -17,6 +17,7 @@ from automation.views.forms import SettingsForm
 from invoices.models import Bill, Payment
 from matching.models import Order
 from tenants.access import MemberRequest, requires
+from tenants.content_policy import also_allowing
 from tenants.models import Ability, Business
 from tenants.pages import page_of
 from tenants.refusals import Refusal
@@ -33,6 +34,8 @@ def _connection() -> Connection:
     return get_object_or_404(Connection.objects.current())
 
 
+# A browser checks each redirect after a form, and a vendor's sign-in goes through several hosts.
+@also_allowing({"form-action": "https:"})
 @requires(Ability.SEE_BOOKS)
 def ledger(request: MemberRequest, business: Business) -> HttpResponse:
     connection = Connection.objects.current().first()

@@ -3,7 +3,10 @@
 from typing import Any
 
 from channels.db import database_sync_to_async
+from django_scopes import scope
 
+from invoices.models import Bill
+from tenants.access import business_ids
 from tenants.models import Ability
 from tenants.sockets import MemberConsumer, firm_group
 
@@ -47,11 +50,9 @@ class PresenceConsumer(MemberConsumer):
 
     def permitted_viewer(self) -> list[Any] | None:
         """The member's id and name."""
-        member, slug = self.current_member(), self.scope["url_route"]["kwargs"]["business"]
-        if (
-            member
-            and member.may(Ability.SEE_BOOKS)
-            and member.businesses.filter(slug=slug).exists()
-        ):
-            return [member.pk, str(member)]
-        return None
+        member, route = self.current_member(), self.scope["url_route"]["kwargs"]
+        if member is None or not member.may(Ability.SEE_BOOKS):
+            return None
+        with scope(business=business_ids(member)):
+            bill = Bill.objects.filter(pk=route["pk"], business__slug=route["business"])
+            return [member.pk, str(member)] if bill.exists() else None

@@ -41,6 +41,7 @@ class DomainInline(TabularInline):  # type: ignore[misc]
 class FirmAdmin(ModelAdmin):  # type: ignore[misc]
     list_display = ["name", "schema_name", "created_at"]
     readonly_fields = ["schema_name"]
+    ordering = ["name"]
     search_fields = ["name"]
     inlines = [DomainInline]
 

@@ -198,6 +198,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("last_used_on", models.DateField(editable=False, null=True)),
                 (
                     "member",
                     models.ForeignKey(
@@ -236,6 +237,57 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="SignInSettings",
+            fields=[
+                (
+                    "id",
+                    models.SmallIntegerField(
+                        default=1, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                (
+                    "two_factor_required",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Until a member has set it up, their pages and API tokens are closed to them.",
+                        verbose_name="require two-factor sign-in",
+                    ),
+                ),
+                (
+                    "provider_name",
+                    models.CharField(
+                        blank=True,
+                        help_text="Shown on the sign-in page, such as Microsoft.",
+                        max_length=40,
+                    ),
+                ),
+                (
+                    "issuer",
+                    models.CharField(
+                        blank=True,
+                        help_text="Such as https://accounts.google.com. Empty it to stop using the provider.",
+                        max_length=500,
+                        verbose_name="issuer's address",
+                    ),
+                ),
+                (
+                    "client_id",
+                    models.CharField(blank=True, max_length=191, verbose_name="client ID"),
+                ),
+                (
+                    "client_secret",
+                    tenants.secrets.EncryptedTextField(
+                        blank=True, help_text="Stored encrypted. Leave empty to keep it."
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_way_to_sign_in")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="AuditEvent",

@@ -4,6 +4,7 @@ from tenants.models.businesses import Business
 from tenants.models.jobs import PendingJob
 from tenants.models.language_model import ModelCall, ModelEndpoint
 from tenants.models.members import Ability, ApiToken, Member, Role
+from tenants.models.signin import SignInSettings
 
 __all__ = [
     "Ability",
@@ -18,4 +19,5 @@ __all__ = [
     "ModelEndpoint",
     "PendingJob",
     "Role",
+    "SignInSettings",
 ]

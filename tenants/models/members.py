@@ -1,9 +1,11 @@
 from enum import Enum, auto
 
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.db import models
 
 from tenants.models.businesses import Business
+from tenants.models.signin import SignInSettings
 
 
 class Role(models.TextChoices):
@@ -60,6 +62,19 @@ class Member(models.Model):
         """For templates: `member.can.review`."""
         return {ability.name.lower(): self.may(ability) for ability in Ability}
 
+    @property
+    def authenticator_apps(self) -> models.QuerySet[Authenticator]:
+        apps: models.QuerySet[Authenticator] = Authenticator.objects.filter(
+            user=self.user_id, type=Authenticator.Type.TOTP
+        )
+        return apps
+
+    @property
+    def lacks_two_factor(self) -> bool:
+        """The firm requires it, and they have not set it up."""
+        unmet = ~models.Exists(self.authenticator_apps)
+        return SignInSettings.objects.filter(unmet, two_factor_required=True).exists()
+
     def may(self, ability: Ability) -> bool:
         return ability in ABILITIES[Role(self.role)]
 
@@ -71,6 +86,7 @@ class ApiToken(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_on = models.DateField(null=True, editable=False)
 
     class Meta:
         verbose_name = "API token"

@@ -9,11 +9,14 @@ from tenants.members import add_member, change_access
 from tenants.models import Ability, Member
 from tenants.refusals import Refusal
 from tenants.signin import send_invitation
+from tenants.two_factor import reset_two_factor
 
 
 @requires(Ability.MANAGE)
 def members(request: MemberRequest) -> HttpResponse:
-    everyone = Member.objects.select_related("user").prefetch_related("assigned")
+    everyone = Member.objects.select_related("user").prefetch_related(
+        "assigned", "user__authenticator_set"
+    )
     return render(request, "tenants/members.html", {"members": everyone.order_by("user__email")})
 
 
@@ -54,3 +57,12 @@ def access(request: MemberRequest, pk: int) -> HttpResponse:
         messages.success(request, f"Saved {member}'s access.")
         return redirect("members")
     return render(request, "tenants/access.html", {"form": form, "member": member})
+
+
+@require_POST
+@requires(Ability.MANAGE)
+def lost_device(request: MemberRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(Member, pk=pk)
+    reset_two_factor(member, by=request.member)
+    messages.success(request, f"{member} can sign in without a code, and set up a new device.")
+    return redirect("members")

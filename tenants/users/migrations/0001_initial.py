@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("is_active", models.BooleanField(default=True)),
+                ("session_round", models.PositiveIntegerField(default=0, editable=False)),
             ],
             options={
                 "abstract": False,
