@@ -17,8 +17,7 @@ from automation.models import Connection, OutboxEntry
 from automation.publishing.sending import Sender
 from automation.sync import rounds
 from tenants import live
-from tenants.firms.current import current_schema
-from tenants.jobs.locks import alone
+from tenants.locks import if_free
 
 TURN_SECONDS = 3
 BUSY = dt.timedelta(seconds=1)
@@ -34,7 +33,7 @@ def opened(connection: Connection) -> AbstractContextManager[Ledger]:
 
 def attend(connection: Connection) -> dt.datetime | None:
     """Returns when there will next be something to do, if anything is waiting."""
-    with alone(f"{current_schema()} ledger {connection.business_id}") as is_mine:
+    with if_free(f"ledger {connection.business_id}") as is_mine:
         if not is_mine:
             return timezone.now() + BUSY
         connection.refresh_from_db()

@@ -16,7 +16,8 @@ from django_scopes import scopes_disabled
 from automation.models import Connection, Run, Step
 from invoices.models import Bill
 from tenants import live
-from tenants.firms.current import each_firm
+from tenants.files.discarding import discard
+from tenants.firms.current import firms_with
 from tenants.locks import if_free
 
 # Syncs run all day, and one that went well teaches nothing after the next few.
@@ -51,9 +52,9 @@ def end(run: Run, state: Run.State, error: str = "") -> None:
 
 
 def end_lost_runs() -> None:
-    for _firm in each_firm():
-        with scopes_disabled():
-            running = Run.objects.filter(state=Run.State.RUNNING)
+    with scopes_disabled():
+        running = Run.objects.filter(state=Run.State.RUNNING)
+        for _firm in firms_with(running):
             for pk in list(running.values_list("pk", flat=True)):
                 with if_free(f"run {pk}") as abandoned:
                     if abandoned and (run := running.filter(pk=pk).first()):
@@ -62,14 +63,19 @@ def end_lost_runs() -> None:
 
 def clear_old_runs() -> None:
     oldest = timezone.now() - dt.timedelta(settings.BROWSER_RUN_DAYS)
-    for _firm in each_firm():
-        with scopes_disabled():
+    with scopes_disabled():
+        for _firm in firms_with(Run.objects.all()):
             errands = Run.objects.filter(bill=None).exclude(ended_at=None)
             rank = Window(RowNumber(), partition_by=[F("connection"), F("state")], order_by="-pk")
             surplus = errands.annotate(rank=rank).filter(rank__gt=ROUTINE_RUNS_KEPT)
             for run in {*surplus, *Run.objects.filter(ended_at__lt=oldest)}:
-                # The files go first, so that a crash leaves none without its row.
-                pictures = run.steps.values_list("screenshot", flat=True)
-                for name in filter(None, [run.screenshot.name, *pictures]):
-                    default_storage.delete(name)
-                run.delete()
+                _forget(run)
+
+
+@transaction.atomic
+def _forget(run: Run) -> None:
+    for name in filter(
+        None, [run.screenshot.name, *run.steps.values_list("screenshot", flat=True)]
+    ):
+        discard(name)
+    run.delete()

@@ -13,6 +13,7 @@ from tenants.files.store import store
 from tenants.firms.models import Mark
 
 FILES = "files"
+NOTICE = b"Ledgerlane knows its storage by this file's name.\n"
 
 
 @transaction.atomic
@@ -24,7 +25,7 @@ def leave_marks(*, new_keys: bool = False) -> None:
     file = {"value": f"installation-{secrets.token_hex(8)}"}
     mark, is_new = Mark.objects.get_or_create(name=FILES, defaults=file)
     if is_new:
-        store.put(mark.value, io.BytesIO(b"Ledgerlane knows its storage by this file's name.\n"))
+        store.put(mark.value, io.BytesIO(NOTICE), size=len(NOTICE))
 
 
 def require_belonging() -> None:

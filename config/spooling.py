@@ -42,5 +42,4 @@ class SpooledRequest(http_protocol.WebRequest):  # type: ignore[misc]
 
 
 def check_room_for_bodies() -> None:
-    tempfile.gettempdir()  # Finding the folder writes to it, so it is found while there is room.
     http_protocol.WebRequest = SpooledRequest  # Daphne has no setting for its request class.

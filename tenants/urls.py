@@ -19,5 +19,6 @@ urlpatterns = [
     path("trail/", trail.trail, name="trail"),
     path("samples/remove/", businesses.remove_samples, name="remove-samples"),
     path("b/<slug:business>/trail/", trail.trail, name="trail"),
+    path("b/<slug:business>/export/", businesses.export, name="export-business"),
     path("b/<slug:business>/erase/", businesses.erase, name="erase"),
 ]

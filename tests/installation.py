@@ -152,6 +152,26 @@ class Installation:
     @cached_property
     def api(self):
         """A client for the first firm's owner, with paths relative to /api/v1/."""
-        client = self.client(headers={"Authorization": f"Bearer {self.token()}"})
-        client.base_url = client.base_url.join("/api/v1/")
-        return client
+        return api_at(self, None, self.token())
+
+
+def api_at(web, firm, token):
+    host = f"{firm}.localhost" if firm else "localhost"
+    client = web.client(host=host, headers={"Authorization": f"Bearer {token}"})
+    client.base_url = client.base_url.join("/api/v1/")
+    return client
+
+
+def add_business(api, slug):
+    details = {"name": slug.title(), "slug": slug, "country": "GB", "currency": "GBP"}
+    api.post("businesses/", json=details).raise_for_status()
+
+
+def upload(api, slug, data, name="invoice.pdf"):
+    answer = api.post(f"businesses/{slug}/documents/", files={"file": (name, data)})
+    return answer.raise_for_status().json()["id"]
+
+
+def decided(api, slug):
+    bills = api.get(f"businesses/{slug}/bills/?limit=1000").json()["results"]
+    return [each for each in bills if each["state"] != "checking"]

@@ -77,6 +77,14 @@ class Chromium:
             for oldest in list(self._idle)[:-MOST_IDLE_DESKS]:
                 await self._clear_away(oldest)
 
+    async def version(self) -> str:
+        """Starts it, to see that it can be started."""
+        try:
+            async with self._lock:
+                return (await self._started()).version
+        finally:
+            await self.close_if_idle()
+
     async def close_if_idle(self) -> None:
         async with self._lock:
             if not self._in_use:

@@ -1,25 +1,21 @@
 """The auditor's pack: a period's originals, decisions and trail in one ZIP, with checksums."""
 
 import datetime as dt
-import hashlib
-import json
-import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from tempfile import TemporaryFile
 from typing import IO, Any
 
 from django import forms
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import render
-from django.utils.text import slugify
 
 from automation.models import OutboxEntry
 from autopilot.models import Decision, Verdict
 from invoices.models import Bill, Document, Revision
 from tenants import audit
 from tenants.access import MemberRequest, requires
+from tenants.archives import Entry, json_line, plain_name, stored, write_zip
 from tenants.models import Ability, AuditEvent, Business
 from tenants.pages import attachment
 
@@ -60,21 +56,10 @@ def pack(request: MemberRequest, business: Business) -> HttpResponseBase:
 
 
 def write_pack(file: IO[bytes], business: Business, *, start: dt.date, end: dt.date) -> None:
-    sums = []
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, chunks in _contents(business, start, end):
-            digest = hashlib.sha256()
-            with archive.open(name, "w", force_zip64=True) as entry:
-                for chunk in chunks:
-                    entry.write(chunk)
-                    digest.update(chunk)
-            sums.append(f"{digest.hexdigest()}  {name}\n")
-        archive.writestr("SHA256SUMS", "".join(sums))
+    write_zip(file, _contents(business, start, end))
 
 
-def _contents(
-    business: Business, start: dt.date, end: dt.date
-) -> Iterator[tuple[str, Iterable[bytes]]]:
+def _contents(business: Business, start: dt.date, end: dt.date) -> Iterator[Entry]:
     arrived = Q(created_at__date__range=(start, end))
     bills = Bill.objects.filter(Q(date__range=(start, end)) | (Q(date=None) & arrived))
     documents = Document.objects.filter(
@@ -92,14 +77,11 @@ def _contents(
     yield "postings.jsonl", _rows(OutboxEntry.objects.filter(bill__in=bills))
     yield "trail.jsonl", _rows(events, "actor")
     for document in documents.exclude(original="").order_by("pk").iterator():
-        stem, dot, suffix = document.name.rpartition(".")
-        name = slugify(stem)[:80] + dot + slugify(suffix)[:80]
-        with document.original.open() as original:
-            yield f"originals/{document.pk}-{name}", original.chunks()
+        yield f"originals/{document.pk}-{plain_name(document.name)}", stored(str(document.original))
 
 
 def _rows(rows: QuerySet[Any], person: str | None = None) -> Iterator[bytes]:
     names = [field.attname for field in rows.model._meta.concrete_fields]
     named = {f"{person}_email": F(f"{person}__user__email")} if person else {}
     for row in rows.order_by("pk").values(*names, **named).iterator():
-        yield json.dumps(row, cls=DjangoJSONEncoder, ensure_ascii=False).encode() + b"\n"
+        yield json_line(row)

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -44,23 +45,18 @@ def require_keys(home: Home) -> None:
         )
 
 
-def require_answers() -> None:
-    """Say plainly that a server named in the environment is away, before anything depends on it."""
-    import psycopg
-    import redis
-    from django.conf import settings
+def require_installation() -> None:
+    """For a command that has no business making a new one."""
+    home = Home.current()
+    if not os.environ.get("DATABASE_URL") and not (home.path / "postgres").exists():
+        raise CannotStart(f"Ledgerlane has no data in {home.path}, and DATABASE_URL is not set.")
 
-    database = connections["default"].get_connection_params()
-    database.setdefault("connect_timeout", 10)
-    try:
-        psycopg.connect(**database).close()
-    except psycopg.Error as error:
-        raise CannotStart(f"PostgreSQL does not answer. Check DATABASE_URL.\n{error}") from error
-    try:
-        with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=10) as client:
-            client.ping()
-    except redis.RedisError as error:
-        raise CannotStart(f"Redis does not answer. Check REDIS_URL.\n{error}") from error
+
+def require_answers() -> None:
+    from config.servers import answers
+
+    answers.require_postgres()
+    answers.require_redis()
 
 
 def service(command: Callable[P, None]) -> Callable[P, None]:
@@ -81,15 +77,16 @@ def service(command: Callable[P, None]) -> Callable[P, None]:
 
             require_belonging()
             connections.close_all()
+            tempfile.gettempdir()  # Finding it takes a write, so it is found while there is room.
             command(*args, **kwargs)
 
     return run
 
 
 @contextmanager
-def installation(*, migrated: bool = True) -> Iterator[None]:
+def on_servers() -> Iterator[bool]:
     """Load Django on the servers that the environment names, else on those of a running
-    `ledgerlane up`, else on embedded ones that last as long as the block."""
+    `ledgerlane up`, else on embedded ones that last as long as the block, when it gives True."""
     home = Home.current()
     interrupt_on_stop_signals()
     if os.environ.get("DATABASE_URL"):
@@ -97,8 +94,15 @@ def installation(*, migrated: bool = True) -> Iterator[None]:
     with ExitStack() as stack:
         is_embedded = _reach_servers(home, stack)
         load_django()
-        require_answers()
         stack.callback(close_connections)
+        yield is_embedded
+
+
+@contextmanager
+def installation(*, migrated: bool = True) -> Iterator[None]:
+    """As `on_servers`, once they are known to answer."""
+    with on_servers() as is_embedded:
+        require_answers()
         if migrated:
             from config import belonging, database
 

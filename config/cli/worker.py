@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import click
 import dramatiq
+from django.db import connection
 
 from config.cli._django import service
 from config.servers.gate import wait_at_gate
@@ -37,6 +38,8 @@ def worker(queues: tuple[str, ...], jobs: int) -> None:
     broker = dramatiq.get_broker()
     broker.emit_after("process_boot")
     chosen = set(queues or known)
+    pool = connection.pool  # type: ignore[attr-defined]
+    pool.resize(pool.min_size, max(pool.max_size, jobs * len(chosen)))  # A job holds a connection.
     threads = dramatiq.Worker(
         broker, queues=chosen, worker_timeout=TICK, worker_threads=jobs * len(chosen)
     )

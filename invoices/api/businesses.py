@@ -1,8 +1,17 @@
+from typing import Any
+
 from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
 
 from invoices.onboarding import onboard
 from tenants.api.base import FirmViewSet
+from tenants.businesses import erase_business, require_name
+from tenants.exporting import export_business
 from tenants.models import Ability, Business
 
 
@@ -20,6 +29,10 @@ class BusinessSerializer(serializers.ModelSerializer[Business]):
         ]
 
 
+class EraseSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="The business's name, to confirm.")
+
+
 class BusinessViewSet(
     mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.CreateModelMixin, FirmViewSet
 ):
@@ -35,3 +48,17 @@ class BusinessViewSet(
 
     def perform_create(self, serializer: serializers.BaseSerializer[Business]) -> None:
         serializer.instance = onboard(Business(**serializer.validated_data), by=self.member)
+
+    @extend_schema(request=None, responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True, methods=["post"])
+    def export(self, request: Request, **route: Any) -> HttpResponseBase:
+        """A ZIP with all of the business's records and files, and none of its secrets."""
+        return export_business(self.business, by=self.member)
+
+    @extend_schema(request=EraseSerializer, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def erase(self, request: Request, **route: Any) -> Response:
+        """Deletes all of the business's records and files, for ever."""
+        require_name(self.business, self.validated(EraseSerializer)["name"])
+        erase_business(self.business, by=self.member)
+        return Response(status=204)

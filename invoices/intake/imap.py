@@ -14,6 +14,7 @@ from invoices.intake.email import deliver
 from invoices.models import Mailbox
 from invoices.reading import limits
 from tenants.addresses import allowed_address
+from tenants.outages import outage_behind
 from tenants.refusals import Refusal
 
 SECONDS = 30
@@ -76,6 +77,8 @@ def _inbox(mailbox: Mailbox) -> Iterator[imaplib.IMAP4]:
     except ssl.SSLCertVerificationError as error:
         raise Refusal(f"The certificate of {mailbox.host} is not trusted.") from error
     except (imaplib.IMAP4.error, OSError) as error:
+        if outage := outage_behind(error):
+            raise Refusal(f"{outage.value} The mail waits in the mailbox.") from error
         raise Refusal(
             f"Mail could not be collected from {mailbox.host}. Check the server, port and security."
         ) from error

@@ -60,6 +60,7 @@ class Inbox(BusinessRecord):
     """The part of a business's email address that a stranger cannot guess."""
 
     key = models.CharField(max_length=10, unique=True, default=new_inbox_key)
+    key.secret = True  # type: ignore[attr-defined]
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["business"], name="one_inbox")]

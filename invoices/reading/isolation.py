@@ -1,5 +1,6 @@
 """Runs native code in warm child processes, so that a file that hangs or crashes it fails alone."""
 
+import errno
 import logging
 import multiprocessing
 import os
@@ -58,7 +59,7 @@ def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         child.stop()
     else:
         _idle.append(child)
-    if isinstance(answer, Unreadable):
+    if isinstance(answer, Unreadable | OSError):
         raise answer
     return cast(T, answer)
 
@@ -131,7 +132,9 @@ def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[ob
         return function(*args, **kwargs), _is_bloated()
     except Unreadable as refusal:
         return refusal, _is_bloated()
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return error, False  # A full disk says nothing about the file.
         logger.exception("A file could not be read")
         return Unreadable(BROKE), True
     finally:

@@ -22,7 +22,7 @@ NO_ORDER = [GRAVEST_FIRST.index(each) for each in (Code.NON_PO_BILL, Code.RECURR
 
 
 @cache
-def _load() -> "tuple[Booster, str]":
+def loaded() -> "tuple[Booster, str]":
     from xgboost import Booster
 
     packed = PATH.read_bytes()
@@ -33,7 +33,7 @@ def _load() -> "tuple[Booster, str]":
 def classify(measurements: Measurements) -> Scenario:
     from xgboost import DMatrix
 
-    booster, version = _load()
+    booster, version = loaded()
     row = as_row(measurements)
     matrix = DMatrix(np.array([row]), feature_names=list(NAMES), nthread=1)
     # What each measurement adds to each scenario's score, and last the score's starting point.

@@ -19,6 +19,7 @@ FULL = {"XMinioStorageFull", "QuotaExceeded", "InsufficientStorage", "507"}
 
 
 class BucketStore(S3Storage, Store):  # type: ignore[misc]
+    file_overwrite = False
     # Whatever type an upload claimed, nothing in the bucket can be served as a page.
     object_parameters = {"ContentType": "application/octet-stream"}
     # No upload is larger than this, so each is one request and leaves no parts behind.

@@ -1,14 +1,11 @@
 """Deleting stored files: surely, and never from under a backup or an export."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import timedelta
-
-from django.db import connection
 
 from tenants.files.store import store
 from tenants.jobs import Later, Queue, job
-from tenants.jobs.locks import alone
+from tenants.locks import if_free, shared
 
 LOCK = "deleting files"
 
@@ -18,15 +15,9 @@ def discard(name: str) -> None:
     delete_file.enqueue(None, name)
 
 
-@contextmanager
-def files_kept() -> Iterator[None]:
+def files_kept() -> AbstractContextManager[None]:
     """No file is deleted during the block, so rows that are read in it have all their files."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock_shared(hashtextextended(%s, 0))", [LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock_shared(hashtextextended(%s, 0))", [LOCK])
+    return shared(LOCK)
 
 
 @job(Queue.LEDGER)
@@ -43,6 +34,6 @@ def delete_folder(folder: str) -> None:
 
 def _wait_for_keepers() -> None:
     """One who comes after this moment sees the rows gone, and has no need of their files."""
-    with alone(LOCK) as is_free:
+    with if_free(LOCK, for_all_firms=True) as is_free:
         if not is_free:
             raise Later(timedelta(seconds=10))

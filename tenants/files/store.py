@@ -15,9 +15,11 @@ class Store(Storage):
         stem, suffix = posixpath.splitext(name)
         return f"{stem}-{secrets.token_hex(8)}{suffix}"
 
-    def put(self, name: str, content: IO[bytes]) -> None:
+    def put(self, name: str, content: IO[bytes], *, size: int) -> None:
         """Stores a file under this very name, as a restore must."""
-        self._save(name, File(content))
+        file = File(content)
+        file.size = size
+        self._save(name, file)
 
     def walk(self, folder: str = "") -> Iterator[str]:
         """The name of every file under a folder, however deep."""

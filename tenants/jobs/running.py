@@ -12,9 +12,9 @@ from django_tenants.utils import schema_context
 from structlog.contextvars import bound_contextvars
 
 from tenants import tallies
-from tenants.firms.current import across_firms, current_schema
+from tenants.firms.current import across_firms
 from tenants.jobs.declaring import JOBS, Later, Queue, call_worker
-from tenants.jobs.locks import alone
+from tenants.locks import if_free
 from tenants.models import PendingJob
 from tenants.outages import outage_behind
 
@@ -36,7 +36,7 @@ def run_next(queue: Queue) -> None:
     cache.delete(queue.bell)
     waiting = list(due_jobs().filter(queue=queue).values_list("pk", flat=True)[:LOOK_AHEAD])
     for pk in waiting:
-        with alone(f"{current_schema()} job {pk}") as is_mine:
+        with if_free(f"job {pk}") as is_mine:
             if is_mine and (pending := due_jobs().select_related("business").filter(pk=pk).first()):
                 if pk != waiting[-1]:
                     call_worker(queue)

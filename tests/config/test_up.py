@@ -8,17 +8,12 @@ import psutil
 from config.home import Home
 from config.servers.addresses import running_servers
 from invoices import generator
-from tests.installation import Installation, is_alive, wait_until
+from tests.installation import Installation, add_business, is_alive, wait_until
 from tests.making import a_reading
 
 
 def children(live):
     return psutil.Process(live.process.pid).children(recursive=True)
-
-
-def add_business(live, slug):
-    business = {"name": slug.title(), "slug": slug, "country": "GB", "currency": "GBP"}
-    assert live.api.post("businesses/", json=business).status_code == 201
 
 
 def test_pages_come_with_their_styles_and_without_debugging(live):
@@ -80,7 +75,7 @@ def test_every_crashed_child_is_restarted_and_bills_are_read_and_decided_again(l
     wait_until(live.is_healthy)
     assert "The reading worker stopped unexpectedly. Restarting it." in live.output
 
-    add_business(live, "after-crash")
+    add_business(live.api, "after-crash")
     for number, draw in enumerate([generator.pdf, generator.photo]):
         invoice = draw(a_reading(f"{number + 1} bolts at 10.00"), seed=1)
         live.api.post("businesses/after-crash/documents/", files={"file": ("invoice", invoice)})
@@ -106,7 +101,7 @@ def test_stopping_ends_every_child_and_commands_work_until_the_next_start(live):
 
 
 def test_a_killed_copy_loses_nothing_and_does_not_block_the_next_which_prints_a_new_link(live):
-    add_business(live, "kept")
+    add_business(live.api, "kept")
     started = children(live)
     live.stop(signal.SIGKILL)
     live.start()

@@ -10,8 +10,8 @@ from django_scopes import get_scope
 from django_tenants.utils import schema_context
 
 from tenants.jobs import Later, Queue, job
-from tenants.jobs.locks import alone
 from tenants.jobs.running import MOST_ATTEMPTS, run_next, sweep
+from tenants.locks import if_free
 from tenants.models import PendingJob
 from tests.making import a_business
 
@@ -112,7 +112,7 @@ def test_a_full_disk_uses_up_none_of_a_jobs_attempts(business):
 
 
 def test_work_cannot_go_on_without_the_connection_that_held_its_lock(committed, firm):
-    with alone("the ledger"):
+    with if_free("the ledger"):
         with pytest.raises(OperationalError), transaction.atomic():
             connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
         with pytest.raises(OperationalError, match="lock was lost"):

@@ -3,6 +3,7 @@ import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -52,3 +53,11 @@ def inflate():
 def test_a_file_that_inflates_without_end_is_stopped():
     with pytest.raises(Unreadable):
         isolated(inflate)
+
+
+@pytest.mark.skipif(
+    not Path("/dev/full").exists(), reason="needs Linux's device that is always full"
+)
+def test_a_full_disk_is_not_blamed_on_the_file():
+    with pytest.raises(OSError, match="No space left"):
+        isolated(Path("/dev/full").write_bytes, b"an unpacked file")
