@@ -69,7 +69,7 @@ services:
   browser:
     <<: *ledgerlane
     build: { context: ., target: browser }
-    command: [worker, browser]
+    command: [worker, browser, --jobs=3]
     shm_size: 1g
     # Chromium's own sandbox makes user namespaces, which Docker's default filter forbids.
     security_opt: [no-new-privileges:true, seccomp:unconfined]

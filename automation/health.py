@@ -4,9 +4,9 @@ import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
-from automation.models import Connection, OutboxEntry
+from automation.models import Connection, OutboxEntry, Run
 from tenants.models import Business
 
 
@@ -44,16 +44,18 @@ def health(businesses: Iterable[Business]) -> dict[int, Health]:
         )
         .values_list("connection", "waiting", "failed", "differing")
     }
-    for each in connections.defer("secret", "cursors"):
-        found[each.business_id] = _health(each, *counts.get(each.pk, ()))
+    asking = Run.objects.filter(connection=OuterRef("pk"), state="running").exclude(question="")
+    for each in connections.defer("secret", "cursors").annotate(asks=Exists(asking)):
+        found[each.business_id] = _health(each, each.asks, *counts.get(each.pk, ()))
     return found
 
 
 def _health(
-    connection: Connection, waiting: int = 0, failed: int = 0, differing: int = 0
+    connection: Connection, asks: bool, waiting: int = 0, failed: int = 0, differing: int = 0
 ) -> Health:
     cases = [
         (connection.signed_out, "bad", "Signed out", connection.problem),
+        (asks, "warn", "Needs a person", "The browser has stopped to ask something."),
         (failed, "bad", f"{failed:,} failed", f"Not everything has reached {connection}."),
         (connection.problem, "warn", "Waiting", connection.problem),
         (connection.sync_problem, "warn", "Sync failed", connection.sync_problem),

@@ -16,7 +16,7 @@ from django_scopes import scopes_disabled
 from automation.models import Connection, Run, Step
 from invoices.models import Bill
 from tenants import live
-from tenants.files.discarding import discard
+from tenants.files.discarding import delete_folder
 from tenants.firms.current import firms_with
 from tenants.locks import if_free
 
@@ -39,9 +39,8 @@ def recorded(connection: Connection, *, purpose: str, bill: Bill | None) -> Iter
 
 def keep_screenshot(row: Run | Step, picture: bytes) -> None:
     if picture:
-        name = f"{row.run_id}-{row.number}" if isinstance(row, Step) else f"{row.pk}-end"
-        path = f"{row.business.folder}/runs/{name}.jpg"
-        row.store(screenshot=default_storage.save(path, ContentFile(picture)))
+        run, name = (row.run, str(row.number)) if isinstance(row, Step) else (row, "end")
+        row.store(screenshot=default_storage.save(f"{run.folder}/{name}.jpg", ContentFile(picture)))
 
 
 @transaction.atomic
@@ -56,26 +55,19 @@ def end_lost_runs() -> None:
         running = Run.objects.filter(state=Run.State.RUNNING)
         for _firm in firms_with(running):
             for pk in list(running.values_list("pk", flat=True)):
-                with if_free(f"run {pk}") as abandoned:
-                    if abandoned and (run := running.filter(pk=pk).first()):
+                with if_free(f"run {pk}") as is_abandoned:
+                    if is_abandoned and (run := running.filter(pk=pk).first()):
                         end(run, Run.State.FAILED, LOST)
 
 
 def clear_old_runs() -> None:
     oldest = timezone.now() - dt.timedelta(settings.BROWSER_RUN_DAYS)
+    rank = Window(RowNumber(), partition_by=[F("business"), F("state")], order_by="-pk")
     with scopes_disabled():
         for _firm in firms_with(Run.objects.all()):
-            errands = Run.objects.filter(bill=None).exclude(ended_at=None)
-            rank = Window(RowNumber(), partition_by=[F("connection"), F("state")], order_by="-pk")
-            surplus = errands.annotate(rank=rank).filter(rank__gt=ROUTINE_RUNS_KEPT)
+            errands = Run.objects.filter(bill=None).exclude(ended_at=None).annotate(rank=rank)
+            surplus = errands.filter(rank__gt=ROUTINE_RUNS_KEPT)
             for run in {*surplus, *Run.objects.filter(ended_at__lt=oldest)}:
-                _forget(run)
-
-
-@transaction.atomic
-def _forget(run: Run) -> None:
-    for name in filter(
-        None, [run.screenshot.name, *run.steps.values_list("screenshot", flat=True)]
-    ):
-        discard(name)
-    run.delete()
+                with transaction.atomic():
+                    delete_folder.enqueue(None, run.folder)
+                    run.delete()

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from automation.exports.batches import Format
-from automation.views import connecting, ledger, register
+from automation.views import connecting, ledger, register, runs
 
 in_business = [
     path("ledger/", ledger.ledger, name="ledger"),
@@ -15,6 +15,10 @@ in_business = [
     path("ledger/map/<slug:kind>/", ledger.map_records, name="ledger-map"),
     path("ledger/register/", ledger.send_register, name="ledger-register"),
     path("ledger/outbox/<int:pk>/", ledger.remedy, name="outbox-entry"),
+    path("ledger/runs/", runs.latest, name="runs"),
+    path("ledger/runs/<int:pk>/", runs.show, name="run"),
+    path("ledger/runs/<int:pk>/scenes/", runs.scenes, name="run-scenes"),
+    path("ledger/runs/<int:pk>/screenshots/<int:number>/", runs.screenshot, name="run-screenshot"),
     path("register/", register.register, name="register"),
     path("exports/", register.export, name="export"),
     re_path(

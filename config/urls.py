@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from automation.watching import WatchConsumer
 from autopilot.workbench.presence import PresenceConsumer
 from tenants.admin import admin_login
 from tenants.live import LiveConsumer
@@ -28,6 +29,7 @@ handler429 = too_many_attempts
 socket_patterns = [
     path("ws/live/", LiveConsumer.as_asgi()),
     path("ws/b/<slug:business>/bills/<int:pk>/", PresenceConsumer.as_asgi()),
+    path("ws/b/<slug:business>/ledger/runs/<int:pk>/", WatchConsumer.as_asgi()),
 ]
 
 handler500 = "config.errors.server_error"

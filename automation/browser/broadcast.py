@@ -32,7 +32,9 @@ class Broadcast:
         # A still page sends no frames, so this is all that a late viewer can be shown.
         self._last_frame = b""
         self._frames: asyncio.Queue[tuple[CDPSession, dict[str, Any]]] = asyncio.Queue()
-        self._stale, self._listening = asyncio.Event(), asyncio.Event()
+        # Set when the viewers' status is out of date, and when the camera may be on the wrong tab.
+        self._stale, self._misaimed = asyncio.Event(), asyncio.Event()
+        self._listening = asyncio.Event()
 
     @property
     def is_filming(self) -> bool:
@@ -41,8 +43,8 @@ class Broadcast:
     async def start(self) -> None:
         self._redis = wire.redis()
         self._desk.tabs.on_change = self._controls.on_change = self._stale.set
-        duties = self._listen, self._send_status, self._send_frames, self._controls.pass_on_input
-        self._tasks = [spawn(duty()) for duty in duties]
+        duties = self._listen, self._send_status, self._aim_camera, self._send_frames
+        self._tasks = [spawn(duty()) for duty in (*duties, self._controls.pass_on_input)]
         await self._listening.wait()
 
     async def show(self, scene: dict[str, Any]) -> None:
@@ -53,7 +55,7 @@ class Broadcast:
         for task in self._tasks:
             task.cancel()
         await asyncio.wait(self._tasks)
-        await self._film(None)
+        await self._stop_filming()
         await self._publish(json.dumps({"ended": True}))
         await self._redis.aclose()
 
@@ -83,7 +85,7 @@ class Broadcast:
             self._stale.clear()
             tabs = self._desk.passwords.scrubbed(self._desk.tabs.listed())
             await self._publish(json.dumps(self._scene | self._controls.status() | {"tabs": tabs}))
-            await self._film(self._desk.tabs.front if self._is_watched else None)
+            self._misaimed.set()
 
     async def _send_frames(self) -> None:
         while True:
@@ -94,24 +96,37 @@ class Broadcast:
             self._last_frame = base64.b64decode(frame["data"])
             await self._publish(self._last_frame)
             if not self._is_watched:
-                self._stale.set()
+                self._misaimed.set()
             with suppress(Error):
                 await camera.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
             await pace
 
-    async def _film(self, page: Page | None) -> None:
-        if page is (self._filming and self._filming[0]):
-            return
+    async def _aim_camera(self) -> None:
+        while await self._misaimed.wait():
+            self._misaimed.clear()
+            page = self._desk.tabs.front if self._is_watched else None
+            if page is (self._filming and self._filming[0]):
+                continue
+            await self._stop_filming()
+            try:
+                if page:
+                    await self._film(page)
+            except Error:  # Chromium refuses while a tab is between two pages.
+                await self._stop_filming()
+                await asyncio.sleep(0.05)
+                self._misaimed.set()
+
+    async def _film(self, page: Page) -> None:
+        camera = await self._desk.context.new_cdp_session(page)
+        self._filming = page, camera
+        camera.on("Page.screencastFrame", lambda frame: self._frames.put_nowait((camera, frame)))
+        await camera.send("Page.startScreencast", SCREENCAST)
+
+    async def _stop_filming(self) -> None:
         was, self._filming, self._last_frame = self._filming, None, b""
-        with suppress(Error):
+        with suppress(Error, TimeoutError):
             if was:
-                await was[1].detach()
-        with suppress(Error):
-            if page:
-                camera = await self._desk.context.new_cdp_session(page)
-                self._filming = page, camera
-                camera.on("Page.screencastFrame", lambda it: self._frames.put_nowait((camera, it)))
-                await camera.send("Page.startScreencast", SCREENCAST)
+                await asyncio.wait_for(was[1].detach(), 2)
 
     async def _publish(self, message: bytes | str) -> None:
         heard = 0

@@ -62,7 +62,7 @@ class Controls:
                 self._steps_allowed += 1
             case "take_over":
                 self.driver = message
-            case "resume" | "hand_back":
+            case "resume" | "hand_back" if self.question in {"", message.question}:
                 self.is_paused, self.driver, self.question = False, None, ""
                 self._steps_allowed, self._released_by = 0, message.name
             case "abort":

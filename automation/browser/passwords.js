@@ -11,7 +11,7 @@
   const covers = new Map();
   const highlight = new Highlight();
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync("::highlight(password), ::selection { color: #888; background: #888; text-shadow: none }");
+  sheet.replaceSync("::highlight(password), ::selection { color: transparent; background: #888; text-shadow: none }");
   CSS.highlights.set("password", highlight);
 
   const places = (text) => {
@@ -28,7 +28,7 @@
   };
 
   function coverField(field) {
-    const isSecret = field.type === "password" || /password|one-time-code/.test(field.autocomplete);
+    const isSecret = field.type === "password" || field.autocomplete.includes("password");
     if (isSecret || fields.has(field)) fields.set(field, field.value || (fields.get(field) ?? ""));
     const isShown = field.type !== "password" && (fields.has(field) || places(field.value).length > 0);
     if (isShown && !covers.has(field)) {
@@ -46,8 +46,9 @@
       range.setStart(node, start);
       range.setEnd(node, end);
       highlight.add(range);
-      const root = node.getRootNode();
-      if (root.adoptedStyleSheets?.includes(sheet) === false) root.adoptedStyleSheets.push(sheet);
+      for (let root = node.getRootNode(); root; root = root.host?.getRootNode()) {
+        if (root.adoptedStyleSheets?.includes(sheet) === false) root.adoptedStyleSheets.push(sheet);
+      }
     }
   }
 

@@ -226,7 +226,8 @@ class Session:
 
     def _await_person(self, question: str) -> None:
         self.run.store(question=question)
-        live.announce("runs", self.run.business_id)
+        for topic in ("runs", "ledger"):
+            live.announce(topic, self.run.business_id)
 
     def _save_sign_in(self) -> None:
         state = wait_for(self._desk.context.storage_state())

@@ -1,4 +1,7 @@
-"""What passes through Redis between a run and its viewers. It is published, and never stored."""
+"""What passes through Redis between a run and its viewers. It is published, and never stored.
+
+A channel layer would queue old frames for a slow viewer, and cannot say whether anyone listens.
+"""
 
 from typing import Annotated, Literal
 
@@ -32,6 +35,8 @@ class FromMember(BaseModel):
 
 class Control(FromMember):
     do: Order
+    # The question that the member had before them, which is the only one that they can answer.
+    question: str = ""
 
 
 class Mouse(FromMember):

@@ -28,7 +28,8 @@ class Run(SharedRecord):
         FAILED = "failed"
         ABORTED = "aborted"
 
-    connection = models.ForeignKey(Connection, models.CASCADE, related_name="runs")
+    # A sign-in that was refused leaves no connection, and its run says why.
+    connection = models.ForeignKey(Connection, models.SET_NULL, null=True, related_name="runs")
     bill = models.ForeignKey(Bill, models.CASCADE, null=True, related_name="runs")
     purpose = models.TextField()
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
@@ -46,10 +47,14 @@ class Run(SharedRecord):
         ]
 
     def __str__(self) -> str:
-        return f"the browser's run “{self.purpose}”"
+        return self.purpose
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.business.slug, self.pk])
+
+    @property
+    def folder(self) -> str:
+        return f"{self.business.folder}/runs/{self.pk}"
 
     @property
     def is_running(self) -> bool:

@@ -79,9 +79,11 @@ def _services(gate: Gate, *, port: int) -> list[Service]:
         gate.service("The web server", "web", f"--host={LOOPBACK}", f"--port={port}"),
         # Reading runs native code on strangers' files, so it has a process to itself.
         gate.service("The reading worker", "worker", "read"),
-        gate.service("The deciding worker", "worker", "decide", "browser"),
+        gate.service("The deciding worker", "worker", "decide"),
         # These jobs mostly wait, and a few ledgers that hang must not hold up the rest.
         gate.service("The ledger worker", "worker", "ledger", "--jobs=12"),
+        # Frames must not wait on a bill's checks. A run that waits for a person holds one job.
+        gate.service("The browser worker", "worker", "browser", "--jobs=3"),
         gate.service("The scheduler", "scheduler"),
     ]
 

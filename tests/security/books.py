@@ -12,7 +12,8 @@ from django_scopes import scope
 from django_tenants.utils import schema_context
 
 from automation.exports.batches import export
-from automation.models import Connection, OutboxEntry
+from automation.models import Connection, OutboxEntry, Run
+from automation.runs import keep_screenshot
 from autopilot.models import ApprovalLimit, CodingRule
 from autopilot.policy.versions import change_policy
 from config.import_kinds import KINDS
@@ -77,7 +78,10 @@ def _bills(business, owner, supplier, wording):
     waiting = a_bill(business, line, supplier=supplier, po_number=order.number)
     alias = {"supplier": booked.supplier, "kind": "name", "text": wording, "key": "another"}
     document = a_document(business, generator.pdf(a_reading(), seed=1))
+    run = Run.objects.create(business=business, bill=booked, purpose=f"Enter {supplier}")
+    keep_screenshot(run, b"a picture")
     return {
+        "run": run,
         "bill": waiting,
         "published": booked,
         "supplier": booked.supplier,

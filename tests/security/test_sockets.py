@@ -5,6 +5,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from channels.testing import WebsocketCommunicator
 from django_tenants.utils import schema_context
 
+from automation.models import Run
 from config.asgi import application
 from tenants.members import change_access
 from tenants.models import Member, Role
@@ -15,7 +16,7 @@ from tests.security.table import ROLES, SOCKETS
 @pytest.fixture
 def ids(committed, business):
     """The records that the sockets' paths name. Sockets see only committed rows."""
-    return {"bill": a_bill(business).pk}
+    return {"bill": a_bill(business).pk, "run": Run.objects.create(business=business).pk}
 
 
 def socket(browser, path, origin=HOST):

@@ -72,7 +72,7 @@ export async function catchUp() {
   if (shown !== bill()) return;
   const fresh = page.querySelector("#bill").dataset;
   const isDrafting = [...shown.querySelectorAll("textarea, [name=note], [name=reason]")].some((x) => x.value);
-  if (!isUnsaved() && !isDrafting && !shown.querySelector("#fields :focus")) return show(page, { keepPlace: true });
+  if (!isUnsaved() && !isDrafting && !shown.querySelector("#fields :focus, [data-keyboard]:focus")) return show(page, { keepPlace: true });
   const revisionOf = ({ version }) => version.split(" ")[0];
   const isOvertaken = revisionOf(fresh) !== revisionOf(shown.dataset) || fresh.state !== shown.dataset.state;
   if (isOvertaken && fresh.state !== "checking") find("[data-overtaken]").hidden = false;

@@ -8,6 +8,12 @@ from automation.models import Connection
 from tests.services import serving
 
 PASSWORD = "tall&green ledger"
+MOVING = """<style>td { padding: 4px 30px; border-bottom: 1px solid #ccc }</style><table id=rows>
+</table><script>
+for (let n = 0; n < 400; n++) rows.insertRow().innerHTML = `<td>PO-${n}<td>Bolts<td>${n * 7}.00`;
+const scroll = time => { scrollTo(0, time / 4 % 9000); requestAnimationFrame(scroll) };
+scroll(0);
+</script>"""
 
 
 @dataclass
