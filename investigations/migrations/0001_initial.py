@@ -1,3 +1,4 @@
+import uuid
 from decimal import Decimal
 
 import django.contrib.postgres.fields
@@ -35,7 +36,10 @@ class Migration(migrations.Migration):
                 ("counterparty", models.TextField(blank=True)),
                 ("reference", models.TextField(blank=True)),
                 ("account", models.TextField(blank=True)),
-                ("seen_twice", models.BooleanField(default=False)),
+                ("batch", models.UUIDField(default=uuid.uuid4)),
+                ("format", models.CharField(blank=True, max_length=10)),
+                ("value_date", models.DateField(null=True)),
+                ("balance", invoices.models.fields.ExactDecimalField(null=True)),
                 (
                     "state",
                     models.CharField(

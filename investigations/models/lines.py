@@ -1,4 +1,5 @@
 from decimal import Decimal
+from uuid import uuid4
 
 from django.core.validators import MinValueValidator
 from django.db import models
@@ -105,8 +106,12 @@ class BankLine(BusinessRecord):
     counterparty = models.TextField(blank=True)
     reference = models.TextField(blank=True)
     account = models.TextField(blank=True)
-    # It has also come in a file of another format, which spelt it another way.
-    seen_twice = models.BooleanField(default=False)
+    # For knowing it again: what came with it, its file's format unless that was a table, and more
+    # of what that file said.
+    batch = models.UUIDField(default=uuid4)
+    format = models.CharField(max_length=10, blank=True)
+    value_date = models.DateField(null=True)
+    balance = ExactDecimalField(null=True)
     state = models.CharField(max_length=12, choices=State, default=State.NEW)
     # How it came to be closed.
     reason = models.TextField(blank=True)

@@ -15,6 +15,11 @@ from invoices.tables.kinds import Kind, Row, Values
 from invoices.tables.sheets import decoded
 
 _HEAD = 16_384
+_TEXT_FORMATS = {
+    "ofx": (is_ofx, read_ofx),
+    "bai2": (is_bai2, read_bai2),
+    "mt940": (is_mt940, read_mt940),
+}
 _NEVER_PAID = {"declined", "failed", "reverted", "cancelled", "canceled", "rejected", "denied"}
 _A_BALANCE = re.compile(
     r"(?i)\W*((opening|closing|beginning|ending|starting|previous) balance( as (of|at) .*)?"
@@ -28,11 +33,17 @@ def _read(data: bytes) -> list[Row] | None:
     if data.startswith((b"PK", b"\xd0\xcf")):
         return None
     if is_camt(head):
-        return read_camt(data)
-    for fits, read in ((is_ofx, read_ofx), (is_bai2, read_bai2), (is_mt940, read_mt940)):
+        return _marked("camt", read_camt(data))
+    for name, (fits, read) in _TEXT_FORMATS.items():
         if fits(head):
-            return read(decoded(data))
+            return _marked(name, read(decoded(data)))
     return None
+
+
+def _marked(name: str, rows: list[Row]) -> list[Row]:
+    for row in rows:
+        row.values["format"] = name
+    return rows
 
 
 def _finish(row: Values) -> str | None:
@@ -66,7 +77,7 @@ BANK = Kind(
     finish=_finish,
     warnings=imbalances,
     skips_undated=True,
-    identity=("date", "amount", "description", "counterparty", "account"),
+    new_rows="investigations.statements.overlaps.new_rows",
     template=("date", "description", "amount"),
     store="investigations.statements.storing.store_bank_lines",
 )

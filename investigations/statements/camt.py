@@ -45,12 +45,13 @@ def _row(element: Element, account: str) -> Row | None:
     place = f"Line {element.sourceline}"
     with reading(place, "the date"):
         date = dt.date.fromisoformat((day or _text(element, "ValDt/Dt", "ValDt/DtTm"))[:10])
+        valued = dt.date.fromisoformat((_text(element, "ValDt/Dt", "ValDt/DtTm") or day)[:10])
     amount = _signed(element)
     party = "Cdtr" if amount < 0 else "Dbtr"
     names = _details(element, f"RltdPties/{party}/Nm", f"RltdPties/{party}/Pty/Nm")
     remittance = _details(element, *_REMITTANCE) or _details(element, "AddtlTxInf")
     references = [each for each in _details(element, "Refs/EndToEndId") if each != "NOTPROVIDED"]
-    return entry(
+    row = entry(
         place,
         date,
         amount,
@@ -60,6 +61,8 @@ def _row(element: Element, account: str) -> Row | None:
         currency=element.find("{*}Amt").get("Ccy", ""),
         account=account,
     )
+    row.values["value_date"] = valued  # The only date that MT940 must give.
+    return row
 
 
 def _signed(element: Element) -> Decimal:

@@ -1,11 +1,11 @@
 """Stores the rows of bank statements, supplier statements and opening balances."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from uuid import uuid4
 
 from investigations.books import load_books, supplier_id
 from investigations.models import BankLine, OpeningBalance, StatementEntry, SupplierStatement
-from investigations.reconciling.bank_text import payee, words
 from investigations.reconciling.books import Books
 from investigations.reconciling.values import Line
 from invoices.imports.history import find_or_add_suppliers
@@ -18,60 +18,32 @@ from invoices.tables.kinds import Row, Values
 from tenants import live
 from tenants.models import Business, Member
 
-_TEXTS = ("description", "counterparty", "reference", "account")
-_SAME_START = 8
+_TEXTS = ("description", "counterparty", "reference", "account", "format")
+_TO_KNOW_AGAIN = ("value_date", "balance")
 
 
 def store_bank_lines(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
-    new = list(_not_here_in_another_format(business, [row.values for row in rows]))
+    new = [row.values for row in rows]
     copy_rows(
         BankLine,
-        ["date", "amount", "currency", "state", *_TEXTS],
+        ["date", "amount", "currency", "state", *_TEXTS, *_TO_KNOW_AGAIN],
         (
             (
                 row["date"],
                 rounded(row["amount"], currency := row["currency"] or business.currency),
                 currency,
                 (BankLine.State.NEW if row["amount"] < 0 else BankLine.State.MONEY_IN).value,
-                *(row[name] or "" for name in _TEXTS),
+                *(row.get(name) or "" for name in _TEXTS),
+                *map(row.get, _TO_KNOW_AGAIN),
             )
             for row in new
         ),
         business_id=business.pk,
+        batch=uuid4(),
     )
     live.announce("payments", business.pk)
     out = sum(row["amount"] < 0 for row in new)
     return Stored(len(new), f"Added {counted(len(new), 'line')}, {out:,} of them money out.")
-
-
-def _not_here_in_another_format(business: Business, rows: Sequence[Values]) -> Iterator[Values]:
-    """A bank's OFX file names the account and its CSV file does not, though the lines are one."""
-    days = [row["date"] for row in rows]
-    here = BankLine.objects.filter(
-        business=business, seen_twice=False, date__range=(min(days), max(days))
-    )
-    twins = defaultdict(list)
-    for pk, date, amount, text, account in here.values_list(
-        "pk", "date", "amount", "description", "account"
-    ):
-        twins[date, amount, bool(account)].append((pk, text))
-    seen = []
-    for row in rows:
-        alike = twins.get((row["date"], row["amount"], not row["account"]), [])
-        if twin := next((e for e in alike if _is_one_payee(e[1], row["description"] or "")), None):
-            alike.remove(twin)
-            seen.append(twin[0])
-        else:
-            yield row
-    BankLine.objects.filter(pk__in=seen).update(seen_twice=True)
-
-
-def _is_one_payee(*texts: str) -> bool:
-    """Each format cuts the name at its own length, and puts its own words before it."""
-    one, other = ("".join(payee(each).split() or words(each)) for each in texts)
-    if not (one and other):
-        return one == other
-    return one[:_SAME_START] in other or other[:_SAME_START] in one
 
 
 def store_supplier_statement(

@@ -100,8 +100,11 @@ def warning(kind: Kind, found: Table) -> str:
 
 def new_rows(table: Import, rows: Sequence[Row]) -> dict[UUID, Row]:
     """The rows that no earlier import has stored, by fingerprint."""
-    found = dict(zip(fingerprints(table.declared, rows), rows, strict=True))
-    if not table.declared.identity:
+    kind = table.declared
+    if kind.new_rows and rows:
+        rows = import_string(kind.new_rows)(table.business, rows)
+    found = dict(zip(fingerprints(kind, rows), rows, strict=True))
+    if not (kind.identity or kind.new_rows):
         return found
     same_file = Import.objects.filter(
         business=table.business_id, kind=table.kind, sha256=table.sha256, state=Import.State.DONE

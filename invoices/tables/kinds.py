@@ -76,6 +76,8 @@ class Kind:
     # The columns by which a row is known again in an overlapping file. With none, every row is
     # handed to `store`, which must then be safe to repeat.
     identity: tuple[str, ...] = ()
+    # In their place: the dotted path of a function from a business and rows to those that are new.
+    new_rows: str = ""
     # Whether its rows become booked bills, of which one that is waiting may be a copy.
     adds_bills: bool = False
     workings: tuple[Working, ...] = ()

@@ -16,6 +16,7 @@ from invoices.notes import write_note
 from tenants.businesses import erase_business
 from tenants.refusals import Conflict, Refusal
 from tests.investigations.banking import banked, imported, judged, owing, settled_by
+from tests.investigations.test_bank_files import CAMT
 from tests.making import a_bill, a_business, run_jobs
 
 ACME = "2026-03-02,Acme Supplies Ltd,INV-1001,1234.56"
@@ -252,3 +253,38 @@ def test_a_part_payment_of_a_foreign_bill_leaves_the_rest_owed(business, owner):
     Bill.objects.update(exchange_rate=Decimal("0.86"))
     judged(line, "correct", **part)
     assert (settled_by(line), line.exchange_difference) == ({"A-100": "500.00"}, 0)
+
+
+@pytest.mark.parametrize(
+    ("account", "added"),
+    [("DE89370400440532013000", 0), ("37040044/532013000EUR", 0), ("37040044/532013001", 1)],
+)
+def test_camt_and_mt940_of_one_account_add_a_line_once(business, account, added):
+    iban = "<Acct><Id><IBAN>DE89370400440532013000</IBAN></Id></Acct>"
+    imported(business, "bank", CAMT.replace("<Stmt>", f"<Stmt>{iban}").encode())
+    mt940 = f":20:1\n:25:{account}\n:61:2603010302D30,NTRFNONREF\n:86:SEPA SAMMLER\n-"
+    assert imported(business, "bank", mt940.encode()).added == added
+
+
+def test_a_line_that_two_unnamed_accounts_share_is_kept_for_each(business):
+    fee = "2026-03-05,ACCOUNT FEE,-8.00"
+    current = ["2026-03-01,ACME,-10.00", fee, "2026-03-20,BIRCH,-20.00"]
+    savings = ["2026-03-03,CEDAR,-30.00", fee, "2026-03-09,DELTA,-40.00"]
+    later = "2026-04-02,ELM,-50.00"
+    files = [current, savings, [*savings[1:], later], current[1:]]
+    assert [imported(business, "bank", *each).added for each in files] == [3, 3, 1, 0]
+
+
+def test_running_balances_tell_two_unnamed_accounts_apart(business):
+    def added(*balances):
+        rows = (f"2026-03-05,ACCOUNT FEE,-8.00,{each}" for each in balances)
+        return imported(business, "bank", *rows, headings="date,description,amount,balance").added
+
+    assert [added("92.00"), added("492.00"), added("92.00", "84.00")] == [1, 1, 1]
+
+
+def test_a_card_payment_that_is_listed_late_does_not_make_another_account(business):
+    first = ["2026-03-01,ACME,-10.00", "2026-03-28,BIRCH,-20.00", "2026-03-31,CEDAR,-5.00"]
+    late = ["2026-03-29,DELTA,-1.00", "2026-03-30,ELM,-2.00", "2026-04-09,FIR,-3.00"]
+    banked(business, *first)
+    assert imported(business, "bank", *late, first[2]).added == 3
