@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from automation import remedies
-from automation.jobs import call_worker, dispatch
+from automation.jobs import call_worker, dispatch, revoke
 from automation.ledgers import http
 from automation.ledgers.oauth import App
 from automation.models import Connection, Grant, Obstacle, OutboxEntry, SavedSignIn
@@ -149,8 +149,8 @@ def disconnect(connection: Connection, *, by: Member) -> None:
             outcomes.failed(entry, f"{connection} was disconnected. Connect it again, and retry.")
         elif entry.state == OutboxEntry.State.SENDING:
             outcomes.registered(entry)
-    grant = connection.grant_id or 0
+    if connection.grant_id:
+        revoke.enqueue(connection.business, connection.grant_id)
     connection.store(state=State.ENDED, secret="", grant=None, problem="")
     SavedSignIn.objects.filter(connection=connection).delete()
     audit.record("disconnected", connection, by=by)
-    Grant.objects.unused().filter(pk=grant).delete()

@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django_scopes import scopes_disabled
 
 from automation import attending
+from automation.ledgers import oauth
 from automation.models import Connection, Grant, OutboxEntry
 from automation.publishing import outcomes
 from invoices.models import Bill
@@ -63,6 +66,12 @@ def attend(connection_id: int, shift: int) -> None:
         call_worker(connection)
 
 
+@job(Queue.LEDGER)
+def revoke(grant_id: int) -> None:
+    if not oauth.revoke(grant_id):
+        raise Later(timedelta(minutes=15))
+
+
 def call_for_syncs() -> None:
     now = timezone.now()
     with scopes_disabled():
@@ -75,4 +84,5 @@ def call_for_syncs() -> None:
 def forget_unused_grants() -> None:
     """Left by an erased business or an abandoned sign-in. A fresh one may be about to be used."""
     for _firm in firms_with(Grant.objects.all()):
-        Grant.objects.unused().filter(expires_at__lt=timezone.now()).delete()
+        for grant in Grant.objects.unused().filter(expires_at__lt=timezone.now()):
+            oauth.revoke(grant.pk)

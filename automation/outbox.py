@@ -72,20 +72,23 @@ def add_payment(
     account: Account | None = None,
     fee: Decimal = ZERO,
     exchange_difference: Decimal = ZERO,
+    overpaid: Decimal = ZERO,
 ) -> list[OutboxEntry]:
     """Sends a confirmed payment with its allocations, from this bank account or the usual one.
 
-    `payment.amount` is all that left the bank. The fee and the exchange difference are the parts
-    of it, in its currency, that settle no bill; a gain is negative. What the ledger or the outbox
-    already has is not added again.
+    `payment.amount` is all that left the bank. The fee, the exchange difference and what was
+    overpaid are the parts of it, in its currency, that settle no bill; a gain is negative. What
+    the ledger or the outbox already has is not added again.
     """
     settles = tuple(
-        Settled(each.bill_id, each.bill.number, each.amount)
+        Settled(each.bill_id, each.bill.number, each.amount, each.written_off)
         for each in payment.allocations.select_related("bill").order_by("pk")
     )
-    parts = {Kind.FEE: fee, Kind.EXCHANGE: exchange_difference}
+    parts = {Kind.FEE: fee, Kind.EXCHANGE: exchange_difference, Kind.OVERPAID: overpaid}
     if settles and not payment.ledger_id:
-        parts = {Kind.PAYMENT: payment.amount - fee - exchange_difference} | parts
+        written_off = sum((each.written_off for each in settles), ZERO)
+        rest = payment.amount - sum(parts.values())
+        parts = {Kind.WRITE_OFF: -written_off, Kind.PAYMENT: rest} | parts
     earlier = set(OutboxEntry.objects.standing().filter(payment=payment).values_list("kind"))
     entries = []
     for kind, amount in parts.items():

@@ -106,11 +106,12 @@ class Settled:
     bill_id: int
     number: str
     amount: Decimal
+    written_off: Decimal = ZERO
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PaymentPosting:
-    """Money that left the bank: for bills, or as a fee or an exchange difference on paying them."""
+    """Money that left the bank for bills, or a part or a remainder that settles none."""
 
     supplier: str
     date: dt.date
@@ -120,6 +121,10 @@ class PaymentPosting:
     # None for the connection's usual bank account.
     account: PostedAccount | None
     settles: tuple[Settled, ...] = ()
+
+    @property
+    def written_off(self) -> Decimal:
+        return sum((each.written_off for each in self.settles), ZERO)
 
 
 @dataclass(frozen=True, slots=True)

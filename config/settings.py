@@ -40,6 +40,7 @@ LEDGER_APPS = {
         "accounting.payments accounting.banktransactions accounting.attachments",
         "authorize_url": "https://login.xero.com/identity/connect/authorize",
         "token_url": "https://identity.xero.com/connect/token",
+        "revoke_url": "https://identity.xero.com/connect/revocation",
         "api_url": "https://api.xero.com",
     },
     "quickbooks": {
@@ -49,6 +50,9 @@ LEDGER_APPS = {
         "authorize_url": "https://appcenter.intuit.com/connect/oauth2",
         "token_url": env.str(
             "QUICKBOOKS_TOKEN_URL", "https://oauth.platform.intuit.com/oauth2/v1/tokens/bearer"
+        ),
+        "revoke_url": env.str(
+            "QUICKBOOKS_REVOKE_URL", "https://developer.api.intuit.com/v2/oauth2/tokens/revoke"
         ),
         "api_url": env.str("QUICKBOOKS_API_URL", "https://quickbooks.api.intuit.com"),
     },

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from automation import outbox
 from automation.jobs import publish
 from automation.models import OutboxEntry
 from investigations.books import supplier_id
 from investigations.models import BankLine, PaymentException, Rule
-from investigations.reconciling.values import Link
+from investigations.reconciling.values import Cause, Link
 from investigations.topics import needs_a_pass
 from invoices import notes
 from invoices.imports.storing import copy_rows, reserve_ids
@@ -22,6 +22,7 @@ from tenants.models import Business, Member, PendingJob
 from tenants.refusals import Conflict
 
 _REFERENCE_LENGTH = 140
+_PAID_TWICE = Cause.DUPLICATE_PAYMENT.label
 
 
 def record(
@@ -91,7 +92,7 @@ def to_post(business: Business) -> QuerySet[BankLine]:
     return lines.exclude(Exists(sent)).filter(
         # A bill that came already paid was booked as spending, with its payment.
         ~Exists(shares.exclude(bill__state=Bill.State.PUBLISHED, bill__paid_with=None)),
-        Exists(shares) | Exists(BankLine.objects.filter(pk=OuterRef("pk"), fee__gt=0)),
+        Exists(shares) | Q(fee__gt=0) | Q(reason=_PAID_TWICE),
     )
 
 
@@ -99,7 +100,10 @@ def post(lines: QuerySet[BankLine]) -> None:
     for line in lines.select_related("payment__supplier", "payment__business"):
         if line.payment:
             outbox.add_payment(
-                line.payment, fee=line.fee, exchange_difference=line.exchange_difference
+                line.payment,
+                fee=line.fee,
+                exchange_difference=line.exchange_difference,
+                overpaid=line.paid if line.reason == _PAID_TWICE else Decimal(0),
             )
 
 

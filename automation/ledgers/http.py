@@ -3,14 +3,17 @@
 import datetime as dt
 import json
 from decimal import Decimal
+from threading import Timer
 from typing import Any
 
 import httpx2
 
-from automation.ledgers.interface import NoAnswer, Unavailable
+from automation.ledgers.interface import Fault, NoAnswer, Unavailable
 from tenants.addresses import AddressRefused, UnknownHost, guarded_client
 
 TIMEOUT = httpx2.Timeout(30, connect=5)
+# For one whole reply. The time-out above is only for each pause in it.
+MOST_SECONDS, MOST_BYTES = 120, 50_000_000
 # A ledger's JSON, as it comes.
 Json = Any
 
@@ -25,7 +28,7 @@ def send(http: httpx2.Client, title: str, method: str, url: str, **options: Any)
         options["content"] = encoded(body)
         options["headers"] = {**options.get("headers", {}), "Content-Type": "application/json"}
     try:
-        response = http.request(method, url, **options)
+        response = _whole_reply(http, title, method, url, **options)
     except (AddressRefused, UnknownHost) as refusal:
         raise Unavailable(str(refusal)) from refusal
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
@@ -39,6 +42,24 @@ def send(http: httpx2.Client, title: str, method: str, url: str, **options: Any)
     if response.status_code > 500 or response.status_code == 408:
         raise NoAnswer(f"{title} is out of service (HTTP {response.status_code}).")
     return response
+
+
+def _whole_reply(
+    http: httpx2.Client, title: str, method: str, url: str, **options: Any
+) -> httpx2.Response:
+    # Only closing the client stops a reply whose headers trickle in.
+    watchdog, body = Timer(MOST_SECONDS, http.close), bytearray()
+    watchdog.start()
+    try:
+        with http.stream(method, url, **options) as response:
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > MOST_BYTES:
+                    raise Fault(f"{title} sent a reply that is too large to read.")
+    finally:
+        watchdog.cancel()
+    response.headers.pop("Content-Encoding", None)
+    return httpx2.Response(response.status_code, headers=response.headers, content=bytes(body))
 
 
 def encoded(body: Json) -> bytes:

@@ -30,6 +30,13 @@ class Declined(LedgerError):
     """Nothing was done, and asking again will not help until something has been put right."""
 
 
+class NoSuchCurrency(Declined):
+    def __init__(self, code: str, title: str) -> None:
+        super().__init__(
+            f"{code} is not an active currency in {title}. Turn it on there, and retry."
+        )
+
+
 class Fault(LedgerError):
     """The ledger broke down on this one request, perhaps after doing it."""
 

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from automation.ledgers import http
-from automation.ledgers.interface import NoAnswer, SignedOut, Unavailable
+from automation.ledgers.interface import LedgerError, NoAnswer, SignedOut, Unavailable
 from automation.ledgers.kinds import KINDS
 from automation.models import Connection, Grant
 
@@ -31,6 +31,7 @@ class App:
     scope: str
     authorize_url: str
     token_url: str
+    revoke_url: str
     api_url: str
 
     @classmethod
@@ -113,3 +114,22 @@ class Session:
             Grant.objects.filter(pk=grant.pk).update(**self.app.tokens(self.client, **form))
             grant.refresh_from_db()
         self.grant = grant
+
+
+@transaction.atomic
+def revoke(grant_id: int) -> bool:
+    """Ends a grant at the vendor and here, unless it is in use. False if that has to wait."""
+    for grant in Grant.objects.unused().select_for_update().filter(pk=grant_id):
+        app = App.of(grant.kind)
+        # Intuit takes JSON, where the standard has a form.
+        body = {"json" if grant.kind == "quickbooks" else "data": {"token": grant.refresh_token}}
+        auth = app.client_id, app.client_secret
+        try:
+            with http.client() as client:
+                response = http.send(client, app.title, "POST", app.revoke_url, auth=auth, **body)
+        except LedgerError:
+            return False
+        if response.is_server_error:
+            return False
+        grant.delete()
+    return True

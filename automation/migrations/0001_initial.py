@@ -201,6 +201,8 @@ class Migration(migrations.Migration):
                             ("payment", "Payment"),
                             ("fee", "Bank fee"),
                             ("exchange", "Exchange difference"),
+                            ("write_off", "Write-off"),
+                            ("overpaid", "Overpayment"),
                         ],
                         default="bill",
                         max_length=10,
@@ -238,6 +240,7 @@ class Migration(migrations.Migration):
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("round", models.PositiveIntegerField(default=0)),
                 ("attempts", models.PositiveIntegerField(default=0)),
+                ("silences", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
                 ("obstacle", models.CharField(blank=True, max_length=220)),
                 (

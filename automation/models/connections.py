@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from automation.ledgers.kinds import KINDS, LedgerKind
+from invoices.content import PaidWith
 from invoices.models import Account
 from tenants.models import BusinessManager, BusinessRecord
 from tenants.secrets import EncryptedTextField
@@ -31,6 +32,12 @@ class Purpose(models.TextChoices):
     OWNER = "owner", "Paid by the owner"
     FEE = "fee", "Bank fees"
     EXCHANGE = "exchange", "Exchange differences"
+    WRITE_OFF = "write_off", "Discounts and write-offs"
+    OVERPAID = "overpaid", "Overpayments to recover"
+
+    @property
+    def is_paid_from(self) -> bool:
+        return self.value in set(PaidWith)
 
 
 class GrantQuerySet(models.QuerySet["Grant"]):

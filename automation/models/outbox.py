@@ -104,6 +104,8 @@ class OutboxEntry(SharedRecord):
         PAYMENT = "payment"
         FEE = "fee", "Bank fee"
         EXCHANGE = "exchange", "Exchange difference"
+        WRITE_OFF = "write_off", "Write-off"
+        OVERPAID = "overpaid", "Overpayment"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -139,6 +141,8 @@ class OutboxEntry(SharedRecord):
     # How often it has been declined or retried by a person. Each round has its own idempotency key.
     round = models.PositiveIntegerField(default=0)
     attempts = models.PositiveIntegerField(default=0)
+    # Requests that have gone unanswered since the ledger was last tried with something else.
+    silences = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     # An `Obstacle`, perhaps with a space and a ref, and those that a person has overruled.
     obstacle = models.CharField(max_length=220, blank=True)

@@ -2,11 +2,11 @@
 
 import datetime as dt
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from automation.corrections import own_entry
@@ -19,7 +19,14 @@ from automation.ledgers.interface import (
     Survey,
     Unavailable,
 )
-from automation.ledgers.values import LedgerBill, LedgerSupplier, Original, Ref, Status
+from automation.ledgers.values import (
+    LedgerBill,
+    LedgerPayment,
+    LedgerSupplier,
+    Original,
+    Ref,
+    Status,
+)
 from automation.models import Connection, Obstacle, OutboxEntry
 from automation.postings import Settled
 from automation.publishing import checks, outcomes
@@ -34,7 +41,7 @@ logger = logging.getLogger(__name__)
 
 # A request that went unanswered may still be running. Odoo ends one after two minutes.
 SETTLING = dt.timedelta(minutes=3)
-MOST_FAULTS = 3
+MOST_FAULTS = MOST_SILENCES = 3
 Kind, State = OutboxEntry.Kind, OutboxEntry.State
 
 
@@ -54,6 +61,7 @@ class Sender:
             Kind(entry.kind), self._enter
         )
         try:
+            self._weigh_silences(entry)
             way(entry)
         except NotYet as wait:
             entry.store(due_at=wait.until)
@@ -61,7 +69,7 @@ class Sender:
             outcomes.failed(entry, str(error), error.obstacle if isinstance(error, Stopped) else "")
         except NoAnswer:
             # The others go first, in case it is this entry that the ledger chokes on.
-            entry.store(due_at=timezone.now() + SETTLING)
+            entry.store(due_at=timezone.now() + SETTLING, silences=entry.silences + 1)
             raise
         except (Unavailable, SignedOut):
             raise
@@ -69,6 +77,13 @@ class Sender:
             if outage_behind(error):  # Ours, not the ledger's, so the entry is not to blame.
                 raise
             self._fault(entry, error)
+
+    def _weigh_silences(self, entry: OutboxEntry) -> None:
+        """They count as a fault of this entry's if the ledger answers something else."""
+        if entry.silences >= MOST_SILENCES:
+            entry.store(silences=0)
+            self.ledger.chart()
+            raise Fault(f"{self.connection} answers other requests, but never this one.")
 
     def _fault(self, entry: OutboxEntry, error: Exception) -> None:
         sentence = str(error)
@@ -158,7 +173,8 @@ class Sender:
             outcomes.sent(entry, self.connection)
             return
         on_their_way = OutboxEntry.objects.filter(
-            bill__in=[each.bill_id for each in entry.paying.settles],
+            Q(bill__in=[each.bill_id for each in entry.paying.settles])
+            | Q(payment=entry.payment, kind=Kind.WRITE_OFF),
             state__in=[State.WAITING, State.SENDING],
         )
         if on_their_way.exists():
@@ -169,7 +185,7 @@ class Sender:
         else:
             self._settle_doubt(entry)
             bills = [self.ledger.read(ref) for ref in payment.settles]
-            for bill, part in zip(bills, entry.paying.settles, strict=True):
+            for bill, part in zip(bills, entry.paying.settles, strict=False):
                 self._require_owing(entry, bill, part)
             locked = self.ledger.survey(bills[0]).lock_date
             if locked and payment.date <= locked:
@@ -178,7 +194,20 @@ class Sender:
                 )
             payment = replace(payment, supplier=bills[0].supplier, bills_currency=bills[0].currency)
             self._once(entry, lambda key: self.ledger.pay(payment, key))
-        outcomes.sent(entry, self.connection)
+        outcomes.sent(entry, self.connection, differences=list(self._unsettled(entry, payment)))
+
+    def _unsettled(self, entry: OutboxEntry, payment: LedgerPayment) -> Iterator[checks.Difference]:
+        """Reads the bills back. Sync compares the payment's own date and amount."""
+        posted = Q(payment=entry.payment) | ~Q(payment__ledger_id="")
+        for ref, part in zip(payment.settles, entry.paying.settles, strict=False):
+            bill, shares = (
+                self.ledger.read(ref),
+                Allocation.objects.filter(posted, bill=part.bill_id),
+            )
+            expected = sum((each.amount for each in shares), part.written_off)
+            if bill.paid < expected:
+                ours, theirs = (amount(each, bill.currency) for each in (expected, bill.paid))
+                yield f"paid on bill {part.number}", ours, theirs
 
     def _once(self, entry: OutboxEntry, create: Callable[[str], Ref]) -> None:
         """The doubt is stored before the request leaves, and lifted only by a definite answer."""
@@ -225,7 +254,7 @@ class Sender:
         there, owed = f"In {self.connection}, bill {bill.number}", bill.total - bill.paid
         if bill.status != Status.POSTED:
             raise Declined(f"{there} is not posted.")
-        if part.amount > owed:
+        if part.amount + part.written_off > owed:
             raise Declined(f"{there} has {amount(owed, bill.currency)} left to pay.")
         others = Allocation.objects.filter(bill=part.bill_id).exclude(payment=entry.payment)
         unknown = bill.paid - others.aggregate(sum=Sum("amount", default=ZERO))["sum"]

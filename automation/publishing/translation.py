@@ -64,6 +64,11 @@ class Translation(Crosswalk):
                 f"Bill {missing[0]} is not in {self.connection}, so it cannot be paid there.",
                 Obstacle.UNMAPPED,
             )
+        credit = self._write_off(entry)
+        settles = {
+            refs[each.bill_id]: each.amount + (each.written_off if credit else 0)
+            for each in paying.settles
+        }
         return LedgerPayment(
             marker=entry.marker,
             date=paying.date,
@@ -71,7 +76,7 @@ class Translation(Crosswalk):
             currency=paying.currency,
             amount=paying.amount,
             paid_from=self._bank(paying.account),
-            settles={refs[each.bill_id]: each.amount for each in paying.settles},
+            settles=settles | ({credit: paying.written_off} if credit else {}),
         )
 
     def name_of(self, kind: str, ref: Ref) -> str:
@@ -79,8 +84,19 @@ class Translation(Crosswalk):
         pk = Links(self.connection, which).ids_of([ref]).get(ref, 0)
         return str(MODELS[which].objects.filter(pk=pk).first() or f"Another {which.label.lower()}")
 
+    def _write_off(self, entry: OutboxEntry) -> Ref:
+        """The credit note that a payment uses up, unless a person has kept that from the ledger."""
+        credit = (
+            OutboxEntry.objects.standing()
+            .filter(payment=entry.payment, kind=OutboxEntry.Kind.WRITE_OFF)
+            .first()
+        )
+        if credit and credit.state == OutboxEntry.State.FAILED:
+            raise Stopped(f"Its write-off has to go first. {credit.error}", Obstacle.UNMAPPED)
+        return credit.ref if credit else ""
+
     def _charge(self, entry: OutboxEntry) -> LedgerBill:
-        """A bank fee or an exchange difference, as spending."""
+        """A write-off as a credit note, and anything else that settles no bill as spending."""
         paying, amount = entry.paying, abs(entry.paying.amount)
         line = LedgerLine(
             description=f"{entry.get_kind_display()} on paying {paying.supplier}",
@@ -99,7 +115,7 @@ class Translation(Crosswalk):
             currency=paying.currency,
             lines=(line,),
             total=amount,
-            paid_from=self._bank(paying.account),
+            paid_from="" if entry.kind == entry.Kind.WRITE_OFF else self._bank(paying.account),
         )
 
     def _lines(self, line: PostedLine, posting: Posting) -> Iterator[LedgerLine]:

@@ -30,6 +30,7 @@ TELLING_WORDS = {
     Purpose.OWNER: r"owner|director",
     Purpose.FEE: r"bank (fee|charge|service)",
     Purpose.EXCHANGE: r"exchange (gain or )?loss|realised currency|exchange difference",
+    Purpose.WRITE_OFF: r"discounts? (received|taken)|purchase discount|cash discount gain",
 }
 
 
@@ -219,7 +220,7 @@ def _likely_accounts() -> dict[str, int]:
     banks = [each for each in accounts if each.kind == Account.Kind.BANK]
     found = {}
     for purpose, words in TELLING_WORDS.items():
-        among = accounts if purpose in (Purpose.FEE, Purpose.EXCHANGE) else banks
+        among = banks if purpose.is_paid_from else accounts
         named = [each for each in among if re.search(words, each.name, re.IGNORECASE)]
         if len(named) == 1:
             found[purpose.value] = named[0].pk

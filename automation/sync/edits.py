@@ -49,7 +49,7 @@ def notice(entry: OutboxEntry, now: LedgerBill, links: Translation) -> None:
         outcomes.failed(amendment, sentence, Obstacle.EDITED)
     elif entry.kind != Kind.BILL or siblings.filter(kind=Kind.ADJUSTMENT).exists():
         # With an adjustment beside it, no one record is the bill, so a person has to look.
-        _flag(entry, changes)
+        flag(entry, changes)
     elif entry.bill_id:
         bill = Bill.objects.lock(entry.bill_id)
         correct(bill, with_changes(bill.content(), was=before, now=after), links)
@@ -127,13 +127,18 @@ def _contents(links: Translation, *versions: LedgerBill) -> list[BillContent]:
     return [content_of(each, ids.get(each.supplier), links) for each in versions]
 
 
-def _flag(entry: OutboxEntry, found: list[checks.Difference]) -> None:
+def flag(entry: OutboxEntry, found: list[checks.Difference]) -> None:
     if found:
         entry.store(differences=[*entry.differences, *found], differences_accepted=False)
     before, after = ({each[0]: each[side] for each in found} for side in (1, 2))
     note = f"Changed in {entry.connection}."
     audit.record(
-        "noticed a change to", entry.bill or entry, by=None, before=before, after=after, note=note
+        "noticed a change to",
+        entry.bill or entry.payment or entry,
+        by=None,
+        before=before,
+        after=after,
+        note=note,
     )
 
 

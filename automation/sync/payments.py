@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from django.db.models import F, Sum
 
+from automation import wording
 from automation.ledgers.interface import BANK_DELAY
 from automation.ledgers.values import LedgerPayment, Status
 from automation.links import Crosswalk
 from automation.models import OutboxEntry
+from automation.sync import edits
 from invoices.models import Allocation, Bill, Payment
 from invoices.money import ZERO
 from tenants import audit
@@ -35,6 +37,7 @@ def store(links: Crosswalk, records: Sequence[LedgerPayment]) -> bool:
                 Payment.objects.filter(pk=entry.payment_id or 0, ledger_id="").update(
                     ledger_id=ledger_id
                 )
+                _compare(entry, record)
         else:
             supplier = suppliers.get(record.supplier)
             payment = payment or _seen_in_bank(record, supplier, from_bank, links)
@@ -53,6 +56,17 @@ def store(links: Crosswalk, records: Sequence[LedgerPayment]) -> bool:
             theirs.append((payment, record))
     Payment.objects.bulk_create([each for each, _ in theirs if each.pk is None])
     return _allocate(links, theirs) or changed
+
+
+def _compare(entry: OutboxEntry, record: LedgerPayment) -> None:
+    ours = entry.paying
+    facts = [("date", wording.day(ours.date), wording.day(record.date))]
+    # A ledger may split a payment by its bills, or keep it in their currency.
+    if len(ours.settles) == 1 and not ours.written_off and ours.currency == record.currency:
+        sent, seen = (wording.amount(x, ours.currency) for x in (ours.amount, record.amount))
+        facts.append(("amount", sent, seen))
+    if found := [x for x in facts if x[1] != x[2] and list(x) not in entry.differences]:
+        edits.flag(entry, found)
 
 
 def _from_statements(records: Sequence[LedgerPayment]) -> list[Payment]:
@@ -94,7 +108,7 @@ def _allocate(links: Crosswalk, payments: Sequence[tuple[Payment, LedgerPayment]
     others = Allocation.objects.filter(bill__in=bills.values()).exclude(
         pk__in=[x.pk for x in was.values()]
     )
-    settled = dict(others.values_list("bill").annotate(Sum("amount")))
+    settled = dict(others.values_list("bill").annotate(sum=Sum(F("amount") + F("written_off"))))
     changed = []
     for payment, record in payments:
         for ref, amount in record.settles.items():

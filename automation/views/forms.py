@@ -56,7 +56,7 @@ class SettingsForm(forms.Form):
             accounts.exclude(kind=Account.Kind.BANK),
         )
         for purpose in Purpose:
-            among = others if purpose in (Purpose.FEE, Purpose.EXCHANGE) else banks
+            among = banks if purpose.is_paid_from else others
             self.fields[purpose.value] = forms.ModelChoiceField(
                 among, label=purpose.label, required=False, empty_label="Not chosen"
             )

@@ -171,7 +171,7 @@ def test_disconnecting_keeps_a_doubtful_bill_for_the_ledgers_return(books, busin
         {"verdict": "withdraw", "revision": doubtful.revision},
     )
 
-    assert (entry_of(doubtful).state, Grant.objects.exists()) == ("failed", False)
+    assert entry_of(doubtful).state == "failed"
     assert OutboxEntry.objects.in_register().get().bill == untouched
 
     books.trouble = lambda request: None
@@ -233,3 +233,16 @@ def test_one_clients_books_cannot_be_connected_to_another(books, web):
     assert "already connected as the books of" in web.get("/b/bakery/ledger/").text
     with scope(business=bakery):
         assert not Connection.objects.exists()
+
+
+@only("xero", "quickbooks")
+def test_disconnecting_revokes_the_tokens_as_soon_as_the_vendor_answers(books, web):
+    books.trouble = lambda request: "down"
+    web.post("/b/cafe/ledger/disconnect/")
+    work(dt.timedelta(minutes=1))
+    assert books.refresh == Grant.objects.get().refresh_token
+
+    books.trouble = lambda request: None
+    work()
+
+    assert (books.refresh, Grant.objects.exists()) == (None, False)

@@ -110,3 +110,20 @@ def test_a_bill_that_keeps_causing_a_fault_fails_and_lets_the_others_by(
 
     assert (odd.state, entry_of(odd).can_go_back) == ("publish_failed", True)
     assert sent(business, "1 saw at 9.00", by=owner).state == "published"
+
+
+@only("xero")
+@pytest.mark.parametrize(("outage", "state"), [(False, "publish_failed"), (True, "publishing")])
+def test_a_bill_that_always_times_out_fails_unless_everything_does(
+    books, business, owner, outage, state
+):
+    bill = ready(business, by=owner)
+    books.trouble = lambda request: (
+        (outage or ("Invoices" in request.path and request.body)) and "down"
+    )
+
+    approved(bill, by=owner)
+    work(dt.timedelta(hours=5))
+
+    bill.refresh_from_db()
+    assert (bill.state, entry_of(bill).can_go_back) == (state, not outage)

@@ -9,6 +9,9 @@ import pytest
 from automation import outbox
 from automation.models import OutboxEntry
 from automation.preview import preview, steps
+from investigations.models import PaymentException
+from investigations.reconciling.values import Cause
+from investigations.verdicts import judge
 from invoices import generator
 from invoices.content import PaidWith
 from invoices.models import Account, Bill, Payment, TrackingOption
@@ -27,6 +30,7 @@ from tests.automation.making import (
     sync,
     work,
 )
+from tests.investigations.banking import banked
 from tests.making import a_document, a_reading, coded, settled
 
 PAID = {"kind": Kind.RECEIPT, "edits": {"paid_with": PaidWith.CARD}}
@@ -335,3 +339,69 @@ def test_a_foreign_receipt_finds_what_the_card_was_charged(
     assert (bill.state, len(books.held())) == ("published", 2)
     assert entry_of(bill).differences[0] == ["total", "100.00 EUR", "87.00 GBP"]
     assert (entry_of(bill).booked.currency, entry_of(bill).booked.exchange_rate) == ("GBP", None)
+
+
+@only("quickbooks")
+def test_a_payment_that_the_ledger_books_otherwise_shows_its_differences(
+    books, business, owner, web, monkeypatch
+):
+    def misbook(entity, row, write=books._write):
+        row["TxnDate"], row["TotalAmt"], row["Line"][0]["Amount"] = "2026-04-01", 20, 20
+        return write(entity, row)
+
+    bill = sent(business, by=owner, number="B1")
+    monkeypatch.setattr(books, "_write", misbook)
+    (entry,) = outbox.add_payment(a_payment(bill.total, bill))
+    work()
+    sync(web)
+    sync(web, entry)
+
+    assert entry.differences == [
+        ["paid on bill B1", "24.00 GBP", "20.00 GBP"],
+        ["date", "14 March 2026", "1 April 2026"],
+        ["amount", "24.00 GBP", "20.00 GBP"],
+    ]
+    assert "1 to check" in web.get("/b/cafe/ledger/").text
+
+
+@only("xero", "quickbooks")
+def test_a_currency_that_the_ledger_lacks_stops_a_bill_before_it_is_sent(books, business, owner):
+    bill = sent(business, by=owner, currency="USD", edits={"exchange_rate": Decimal("0.8")})
+    assert (books.held(), entry_of(bill).can_go_back) == ([], True)
+    assert entry_of(bill).error.startswith(f"USD is not an active currency in {books.title}")
+
+
+@only("quickbooks")
+def test_the_rates_of_the_companys_currencies_come_with_its_chart(books, business, owner):
+    assert ready(business, by=owner, currency="EUR").exchange_rate == Decimal("0.86")
+
+
+def test_a_discount_and_a_payment_made_twice_reach_the_ledger(books, business, owner, web):
+    bill = sent(business, by=owner, number="INV-1001")
+    twice = sent(business, "1 saw at 100.00", by=owner, number="INV-2002")
+    lines = [f"2026-03-{day},ACME SUPPLIES INV-2002,-120.00" for day in (20, 27)]
+    second = banked(business, *lines)
+    short = banked(business, "2026-03-18,ACME SUPPLIES INV-1001,-23.52")
+    for line, cause, paid in [
+        (short, "early_discount", bill),
+        (second, "duplicate_payment", twice),
+    ]:
+        exception = PaymentException.objects.get(line=line)
+        details = {"kind": "correct", "cause": Cause(cause), "bill_ids": [paid.pk]}
+        judge(exception_id=exception.pk, by=owner, **details)
+    work()
+    chosen = {"write_off": "Advertising", "overpaid": "Stock", "bank": "Bank"}
+    accounts = {purpose: Account.objects.get(name=name).pk for purpose, name in chosen.items()}
+    web.post("/b/cafe/ledger/settings/", accounts)
+    work()
+    sync(web)
+
+    posted = OutboxEntry.objects.for_payments()
+    assert [(x.state, x.error, x.differences) for x in posted] == [("sent", "", [])] * 3
+    assert sorted((x.total, x.owed, x.is_credit) for x in books.held()) == [
+        (Decimal("0.48"), 0, True),
+        (24, 0, False),
+        (120, 0, False),
+        (120, 120, False),
+    ]
+    assert [x.amount + x.written_off for x in bill.allocations.all()] == [24]

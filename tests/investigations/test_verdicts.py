@@ -42,7 +42,7 @@ def test_confirming_a_part_payment_allocates_it_and_the_rest_then_matches(busine
     [
         ("1249.56", "bank_fee", {"payment": "1234.56", "fee": "15.00"}),
         ("1234.53", "fx_rounding", {"payment": "1234.56", "exchange": "-0.03"}),
-        ("1209.87", "early_discount", {"payment": "1209.87"}),
+        ("1209.87", "early_discount", {"payment": "1209.87", "write_off": "-24.69"}),
     ],
 )
 def test_a_confirmed_difference_settles_the_bill(business, owner, paid, cause, entries):

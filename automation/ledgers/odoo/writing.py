@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from automation.ledgers.http import Json, inverse, number
-from automation.ledgers.interface import Declined
+from automation.ledgers.interface import NoSuchCurrency
 from automation.ledgers.odoo import orders
 from automation.ledgers.odoo.rpc import JSON_2, Rpc
 from automation.ledgers.values import LedgerBill, LedgerLine, Ref
@@ -19,7 +19,7 @@ def currency_id(rpc: Rpc, code: str) -> int:
         active = [["name", "=", code], ["active", "=", True]]
         if found := rpc.call("res.currency", "search", domain=active):
             return int(found[0])
-        raise Declined(f"{code} is not an active currency in Odoo. Turn it on there, and retry.")
+        raise NoSuchCurrency(code, "Odoo")
 
     return int(rpc.remembered(f"currency-{code}", ask))
 

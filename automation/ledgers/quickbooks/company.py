@@ -9,7 +9,7 @@ from automation.ledgers import http, oauth
 from automation.ledgers.http import Json, number
 from automation.ledgers.interface import Declined, NoAnswer
 from automation.ledgers.quickbooks.shapes import value
-from automation.ledgers.values import Ref
+from automation.ledgers.values import LedgerRate, Ref
 
 MINOR_VERSION, PAGE = 75, 1000
 ANY_STATE = "Active IN (true, false)"
@@ -68,6 +68,17 @@ class Company:
     @property
     def currency(self) -> str:
         return value(self.preferences["CurrencyPrefs"], "HomeCurrency")
+
+    @cached_property
+    def foreign_currencies(self) -> list[str]:
+        if not self.preferences["CurrencyPrefs"].get("MultiCurrencyEnabled"):
+            return []
+        return [x["Code"] for x in self.all("CompanyCurrency") if x["Code"] != self.currency]
+
+    def rate(self, currency: str) -> LedgerRate:
+        """Today's."""
+        row = self.call("GET", "exchangerate", {"sourcecurrencycode": currency})["ExchangeRate"]
+        return LedgerRate(currency, dt.date.fromisoformat(row["AsOfDate"]), number(row["Rate"]))
 
     @property
     def lock_date(self) -> dt.date | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from automation.ledgers import http, oauth
 from automation.ledgers.http import Json, given
-from automation.ledgers.interface import BANK_DELAY, Declined, Page, Record, Survey
+from automation.ledgers.interface import BANK_DELAY, Declined, NoSuchCurrency, Page, Record, Survey
 from automation.ledgers.quickbooks import shapes
 from automation.ledgers.quickbooks.company import ANY_STATE, PAGE, Company, quoted
 from automation.ledgers.quickbooks.shapes import BILL, CREDIT, PURCHASE, pointer
@@ -69,6 +69,7 @@ class QuickBooks:
             lock_date=company.lock_date,
             accounts=[shapes.account(each) for each in company.accounts.values()],
             tax_codes=[self._tax_code(each) for each in company.tax_codes],
+            rates=[company.rate(each) for each in company.foreign_currencies],
             tracking=[
                 LedgerTracking(
                     ref=f"{entity}/{row['Id']}",
@@ -110,6 +111,7 @@ class QuickBooks:
         name = " ".join(re.sub(":", " ", wanted.name).split())[:100]
         if found := self.company.page("Vendor", f"DisplayName = {quoted(name)}"):
             return str(found[0]["Id"])
+        self._require_currency(wanted.currency)
         foreign = wanted.currency != self.company.currency
         vendor = {"DisplayName": name, "CurrencyRef": pointer(wanted.currency) if foreign else None}
         return str(self.company.call("POST", "vendor", json=given(vendor))["Vendor"]["Id"])
@@ -242,10 +244,15 @@ class QuickBooks:
         ids = {quoted(line.order_line.partition("/")[0]) for line in bill.lines if line.order_line}
         return self.company.all("PurchaseOrder", f"Id IN ({', '.join(sorted(ids))})") if ids else []
 
+    def _require_currency(self, code: str) -> None:
+        if code != self.company.currency and code not in self.company.foreign_currencies:
+            raise NoSuchCurrency(code, "QuickBooks")
+
     def _is_card(self, account: Ref) -> bool:
         return bool(self.company.accounts.get(account, {}).get("AccountType") == "Credit Card")
 
     def _body(self, bill: LedgerBill) -> Json:
+        self._require_currency(bill.currency)
         by_card = bool(bill.paid_from) and self._is_card(bill.paid_from)
         if bill.paid_from and bill.is_credit and not by_card:
             raise Declined(

@@ -14,7 +14,15 @@ from urllib.parse import quote
 
 from automation.ledgers import http, oauth
 from automation.ledgers.http import Json, given
-from automation.ledgers.interface import BANK_DELAY, Declined, Page, Record, Survey, Unavailable
+from automation.ledgers.interface import (
+    BANK_DELAY,
+    Declined,
+    NoSuchCurrency,
+    Page,
+    Record,
+    Survey,
+    Unavailable,
+)
 from automation.ledgers.values import (
     LedgerAccount,
     LedgerBill,
@@ -219,7 +227,14 @@ class Xero:
         found = self._call("GET", "TrackingCategories", params={"includeArchived": "true"})
         return [(x, option) for x in found["TrackingCategories"] for option in x.get("Options", [])]
 
+    @cached_property
+    def _currencies(self) -> list[str]:
+        return [each["Code"] for each in self._call("GET", "Currencies")["Currencies"]]
+
     def _body(self, bill: LedgerBill) -> Json:
+        is_foreign = bill.currency != self._organisation["BaseCurrency"]
+        if is_foreign and bill.currency not in self._currencies:
+            raise NoSuchCurrency(bill.currency, "Xero")
         tracking = {
             option["TrackingOptionID"]: {"Name": category["Name"], "Option": option["Name"]}
             for category, option in (self._options if any(x.tracking for x in bill.lines) else ())

@@ -65,6 +65,7 @@ class QuickBooks(StandIn):
                 for x in percents
             ]
             self.put("TaxCode", {"Name": name, "PurchaseTaxRateList": {"TaxRateDetail": rates}})
+        self.put("CompanyCurrency", {"Code": "EUR"})
         self.put("Class", {"FullyQualifiedName": "Harbour"})
         self.put("Customer", {"FullyQualifiedName": "Smith:Loft", "Job": True})
         self.put("Customer", {"FullyQualifiedName": "Smith", "Job": False})
@@ -92,7 +93,11 @@ class QuickBooks(StandIn):
             return {"CompanyInfo": {"CompanyName": "Cafe"}}
         if path == "preferences":
             closing = {"AccountingInfoPrefs": {"BookCloseDate": self.closed_to}}
-            return {"Preferences": closing | {"CurrencyPrefs": {"HomeCurrency": {"value": "GBP"}}}}
+            currencies = {"HomeCurrency": {"value": "GBP"}, "MultiCurrencyEnabled": True}
+            return {"Preferences": closing | {"CurrencyPrefs": currencies}}
+        if path == "exchangerate":
+            assert request.query["sourcecurrencycode"] == "EUR"
+            return {"ExchangeRate": {"Rate": 0.86, "AsOfDate": "2026-03-13"}}
         if path == "query":
             return {"QueryResponse": self._query(request.query["query"])}
         if path == "upload":

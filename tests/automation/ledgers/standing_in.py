@@ -80,6 +80,7 @@ class StandIn:
         vendor = cls()
         with serving(vendor.respond) as url:
             urls = {"authorize_url": f"{url}/consent", "token_url": f"{url}/token", "api_url": url}
+            urls["revoke_url"] = f"{url}/revoke"
             app = settings.LEDGER_APPS[cls.kind] | urls | {"client_id": "id", "client_secret": "s"}
             with override_settings(LEDGER_APPS=settings.LEDGER_APPS | {cls.kind: app}):
                 yield vendor
@@ -124,7 +125,8 @@ class StandIn:
             self.access.clear()
         if fault == "lost request":
             return cut_off
-        answer = self._token(request) if request.path == "/token" else self._admit(request)
+        doors = {"/token": self._token, "/revoke": self._revoke}
+        answer = doors.get(request.path, self._admit)(request)
         if answer is None and fault == "late":
             self.late.append((now + dt.timedelta(seconds=100), request))
             return 504, {}, {}
@@ -146,6 +148,15 @@ class StandIn:
         self.access[token] = now + self.token_life
         life = self.token_life.seconds
         return 200, {}, {"access_token": token, "refresh_token": self.refresh, "expires_in": life}
+
+    def _revoke(self, request):
+        assert request.headers["Authorization"] == f"Basic {base64.b64encode(b'id:s').decode()}"
+        is_json = self.kind == "quickbooks"
+        form = request.json() if is_json else dict(parse_qsl(request.body.decode()))
+        if form["token"] != self.refresh:
+            return 400, {}, {}
+        self.revoke()
+        return 200, {}, {}
 
     def _admit(self, request):
         now = timezone.now()

@@ -59,6 +59,8 @@ class Xero(StandIn):
         self.tables, self.files, self.changed = defaultdict(dict), defaultdict(dict), {}
         self.tenants = {"tenant": "Cafe"}
         self.organisation = self.put("Organisation", {"BaseCurrency": "GBP"})
+        for code in ("GBP", "EUR"):
+            self.put("Currencies", {"Code": code})
         for code, name in ACCOUNTS.items():
             self.put(
                 "Accounts", {"Code": code, "Name": name, "Type": "EXPENSE", "Class": "EXPENSE"}
