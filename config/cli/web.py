@@ -36,6 +36,7 @@ def web(host: str, port: int, behind_proxy: bool) -> None:
     """Serve the pages, the API and the live updates."""
     from daphne.endpoints import build_endpoint_description_strings
     from daphne.server import Server
+    from django.conf import settings
     from django.urls import get_resolver
 
     from config.asgi import application
@@ -44,6 +45,8 @@ def web(host: str, port: int, behind_proxy: bool) -> None:
     require_free(host, port)
     get_resolver().check()  # Imports every view, which the first visitor would wait for.
     check_room_for_bodies()
+    # This server speaks no TLS. Every visitor would otherwise share the proxy's address and limits.
+    behind_proxy = behind_proxy or settings.LEDGERLANE_URL.startswith("https:")
     Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),
