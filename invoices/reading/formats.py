@@ -74,6 +74,9 @@ def format_of(data: bytes) -> Format:
 
 
 def _zipped_format(data: bytes) -> Format:
+    # Listing so many would itself take hundreds of megabytes. Folders and litter count here too.
+    if data.count(b"PK\x01\x02") > 100 * limits.ARCHIVE_FILES:
+        raise Unreadable(limits.TOO_MANY_FILES)
     import zipfile
 
     try:

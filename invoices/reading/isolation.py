@@ -7,10 +7,11 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from threading import Lock
+from threading import Condition, Lock
 from typing import Any, Literal, ParamSpec, TypeVar, cast
 
 from invoices.reading.values import Unreadable
@@ -31,6 +32,7 @@ BROKE = "The file could not be read, and may be damaged. Print it to a new PDF a
 logger = logging.getLogger(__name__)
 _idle: list["_Child"] = []
 _is_child = False
+_is_alone = False
 # Starting one child reaps any that have ended, which would take the exit status from `stop`.
 _reaping = Lock()
 
@@ -39,11 +41,58 @@ class Interrupted(Exception):
     """A shutdown or the like, which says nothing about the file."""
 
 
+class _NeedsRoom(Exception):
+    pass
+
+
+class _Floor:
+    """Any number of calls share it, or one has it alone and the rest wait."""
+
+    def __init__(self) -> None:
+        self.changed, self.sharing, self.entrance = Condition(), 0, Lock()
+
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        with self.entrance, self.changed:
+            self.sharing += 1
+        try:
+            yield
+        finally:
+            with self.changed:
+                self.sharing -= 1
+                self.changed.notify_all()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        with self.entrance:
+            with self.changed:
+                self.changed.wait_for(lambda: not self.sharing)
+            yield
+
+
+_floor = _Floor()
+
+
 def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Call a function in a child. Threads that call at once get a child each."""
+    with _floor.shared(), suppress(_NeedsRoom):
+        return cast(T, _call(function, args, kwargs, alone=False))
+    with _floor.alone():
+        while _idle:
+            _idle.pop().stop()
+        return cast(T, _call(function, args, kwargs, alone=True))
+
+
+def make_room() -> None:
+    """Before taking hundreds of megabytes. The call starts again, in the only child there is."""
+    if _is_child and not _is_alone:
+        raise _NeedsRoom
+
+
+def _call(function: Callable[..., object], args: Any, kwargs: Any, *, alone: bool) -> object:
     child = _free_child()
     try:
-        child.pipe.send((function, args, kwargs))
+        child.pipe.send((function, args, kwargs, alone))
         if not child.pipe.poll(FILE_SECONDS):
             raise Unreadable(TOO_SLOW)
         answer, is_spent = child.pipe.recv()
@@ -59,9 +108,9 @@ def isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         child.stop()
     else:
         _idle.append(child)
-    if isinstance(answer, Unreadable | OSError):
+    if isinstance(answer, Unreadable | OSError | _NeedsRoom):
         raise answer
-    return cast(T, answer)
+    return answer
 
 
 def fork_children(count: int) -> None:
@@ -125,12 +174,16 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
             return
 
 
-def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[object, bool]:
+def _answer(
+    function: Callable[..., object], args: Any, kwargs: Any, alone: bool
+) -> tuple[object, bool]:
     """The result or the refusal, and whether this child should be replaced."""
+    global _is_alone
+    _is_alone = alone
     begin_step()
     try:
         return function(*args, **kwargs), _is_bloated()
-    except Unreadable as refusal:
+    except (Unreadable, _NeedsRoom) as refusal:
         return refusal, _is_bloated()
     except Exception as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

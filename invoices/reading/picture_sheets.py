@@ -10,12 +10,10 @@ import pi_heif
 from PIL import ExifTags, Image, ImageOps
 
 from invoices.reading import limits
+from invoices.reading.decoding import check_pixels, prepare_to_decode
 from invoices.reading.isolation import begin_step
-from invoices.reading.ocr.networks import release_networks
 from invoices.reading.values import Page, Unreadable
 
-TOO_MANY_PIXELS = "The picture is over the limit of 100 megapixels. Send a smaller one."
-HUGE_PIXELS = 25_000_000
 BAND_ROWS = 32
 ORIENTATION = ExifTags.Base.Orientation
 
@@ -44,14 +42,13 @@ class PictureSheets:
         with self._open() as file:
             if self.count > 1:
                 file.seek(number - 1)
-            if file.width * file.height > limits.PIXELS:
-                raise Unreadable(TOO_MANY_PIXELS)
-            scale = min(math.sqrt(pixels / (file.width * file.height)), 1)
+            whole = file.width * file.height
+            check_pixels(whole)
+            scale = min(math.sqrt(pixels / whole), 1)
             # A JPEG can be decoded straight at a fraction of its size.
             file.draft(mode, (math.ceil(file.width * scale), math.ceil(file.height * scale)))
-            if file.width * file.height > HUGE_PIXELS:
-                # Decoded, it is as large as OCR's networks, and a worker has no room for both.
-                release_networks()
+            # A progressive one is held whole all the same.
+            prepare_to_decode(whole if "progressive" in file.info else file.width * file.height)
             image = _on_white(file, mode, max(int(math.sqrt(file.width * file.height / pixels)), 1))
             image.getexif()[ORIENTATION] = file.getexif().get(ORIENTATION, 1)
             across, down = map(float, file.info.get("dpi", (1, 1)))
@@ -81,7 +78,7 @@ class PictureSheets:
             ):
                 yield image
         except Image.DecompressionBombError as error:
-            raise Unreadable(TOO_MANY_PIXELS) from error
+            raise Unreadable(limits.TOO_MANY_PIXELS) from error
         except (OSError, EOFError, SyntaxError, TypeError, ValueError) as error:
             raise Unreadable(limits.DAMAGED) from error
 

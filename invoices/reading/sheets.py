@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from invoices.reading import limits
+from invoices.reading.decoding import prepare_to_decode
 from invoices.reading.formats import Format
 from invoices.reading.isolation import begin_step
 from invoices.reading.text_layer import text_page
@@ -80,6 +81,8 @@ class PdfSheets:
 
     def picture(self, number: int, *, pixels: int, grey: bool = False) -> "Image":
         with self._sheet(number) as sheet:
+            pictures = sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+            prepare_to_decode(max((math.prod(each.get_px_size()) for each in pictures), default=0))
             scale = min(
                 math.sqrt(pixels / max(math.prod(sheet.get_size()), 1)), MOST_DOTS_PER_POINT
             )

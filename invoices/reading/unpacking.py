@@ -14,7 +14,6 @@ from invoices.reading.formats import Format, format_of
 from invoices.reading.values import Unreadable
 
 LITTER = {"thumbs.db", "desktop.ini"}
-TOO_MANY = "The archive holds more than the limit of 1,000 files. Send it in parts."
 TOO_LARGE = "The archive unpacks to more than the limit of 500 MB. Send it in parts."
 TOO_DEEP = "Archives are opened only two levels deep. Unpack this one and send its files."
 
@@ -78,7 +77,7 @@ class _Unpacker:
         self.files += len(sizes)
         self.bytes += sum(sizes)
         if self.files > limits.ARCHIVE_FILES:
-            raise _OverLimit(TOO_MANY)
+            raise _OverLimit(limits.TOO_MANY_FILES)
         if self.bytes > limits.ARCHIVE_BYTES:
             raise _OverLimit(TOO_LARGE)
 

@@ -21,21 +21,19 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from invoices.reading.limits import ARCHIVE_BYTES, FILE_BYTES
+from invoices.reading.limits import ARCHIVE_BYTES, CELLS, FILE_BYTES, TOO_MANY_CELLS
+from invoices.reading.workbooks import far_extents
 from invoices.tables.refusals import Refused
 
 # A workbook's numbers and dates arrive typed, so they are never in doubt.
 Cell = str | Decimal | date
 
 MAX_ROWS = 1_000_000
-MAX_CELLS = 50_000_000
 TOP_ROWS = 100  # How far down titles and notes may push the headings.
 
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # In this order, after any byte-order mark.
-_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FIGURE = re.compile(r"(?:[A-Z]{3} )?\W*\d[\d ,.']*\W*(?:[A-Z]{2,3})?")
 _UNREADABLE = "This is not a CSV file or an Excel workbook, or it is damaged."
 
@@ -78,8 +76,8 @@ def _delimited(data: bytes) -> Sheet:
     rows: list[list[Cell]] = []
     try:
         separator = max(",;\t|", key=lambda each: _regularity(text[:65_536], each))
-        if text.count("\n") > MAX_ROWS:  # Counting first is quicker than keeping every cell.
-            check_rows(sum(map(any, _records(text, separator))) - TOP_ROWS)
+        _check_cells(text.count(separator))
+        _check_length(text, separator)
         for record in _records(text, separator):
             rows.append([cell.strip() for cell in record])  # noqa: PERF401 - An error needs the count.
     except csv.Error as error:
@@ -87,6 +85,16 @@ def _delimited(data: bytes) -> Sheet:
     if len(rows) < text.count("\n"):
         _check_quotes(rows, separator)
     return Sheet("", rows)
+
+
+def _check_length(text: str, separator: str) -> None:
+    """Counting first is quicker than keeping every cell."""
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        filled = 0
+        for number, record in enumerate(_records(text, separator)):
+            filled += any(record)
+            # Some programs leave an empty line after each row, but not more.
+            check_rows(max(filled, number // 2) - TOP_ROWS)
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -151,29 +159,14 @@ def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > ARCHIVE_BYTES:
             raise Refused(f"The workbook is over the limit of {ARCHIVE_BYTES >> 20} MB unpacked.")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                _check_extent(archive, name)
+        for rows, columns in far_extents(archive):
+            check_rows(rows - TOP_ROWS)
+            _check_cells(rows * columns)
 
 
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """A sheet is held as a full grid, so one stray cell far away would exhaust the memory."""
-    with archive.open(name) as part:
-        stated = _DIMENSION.search(part.read(4096))
-    if stated and int(stated[2]) <= min(MAX_ROWS, MAX_CELLS // _column_number(stated[1])):
-        return
-    # The stated size counts cells that are only coloured, so look at the filled ones.
-    letters, height = {b"A"}, 0
-    for cell in _FILLED_CELL.finditer(archive.read(name)):
-        letters.add(cell[1])
-        height = int(cell[2])
-    check_rows(height - TOP_ROWS)
-    if height * max(map(_column_number, letters)) > MAX_CELLS:
-        raise Refused(f"A sheet is over the limit of {MAX_CELLS:,} cells. Clear any stray ones.")
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+def _check_cells(count: int) -> None:
+    if count > CELLS:
+        raise Refused(TOO_MANY_CELLS)
 
 
 def _cell(value: object) -> Cell:

@@ -30,9 +30,13 @@ AMOUNT = re.compile(r"[+-]?(\d{1,14}(\.\d{0,20})?|\.\d{1,20})", re.ASCII)
 REQUIRED = ("supplier", "number", "date", "currency", "total")
 # Rounding, of a rate's tax or of the amount due, stays under one unit of the currency.
 ROUNDING = 1
+LINE = re.compile(rb"<(?:\w+:)?(?:InvoiceLine|CreditNoteLine|IncludedSupplyChainTradeLineItem)\b")
 
 
 def read_einvoice(data: bytes) -> Reading:
+    # Parsed, a long run of small lines takes ten times its size. Some may be sub-lines.
+    if (lines := sum(1 for _ in LINE.finditer(data))) > 10 * limits.LINES:
+        limits.check_lines(lines)
     root = parse_document(data)
     if root.tag in syntaxes.OTHER_DOCUMENTS:
         terms = Terms(root, syntaxes.UBL)

@@ -2,12 +2,14 @@ import ctypes
 import os
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 
-from invoices.reading.isolation import Interrupted, begin_step, isolated
+from invoices.reading.isolation import Interrupted, begin_step, isolated, make_room
 from invoices.reading.limits import check_size
 from invoices.reading.values import Unreadable
 
@@ -61,3 +63,21 @@ def test_a_file_that_inflates_without_end_is_stopped():
 def test_a_full_disk_is_not_blamed_on_the_file():
     with pytest.raises(OSError, match="No space left"):
         isolated(Path("/dev/full").write_bytes, b"an unpacked file")
+
+
+def alive_while_roomy(children):
+    make_room()
+    return [each for each in children if psutil.pid_exists(each)]
+
+
+def busy():
+    time.sleep(0.2)
+    return os.getpid()
+
+
+def test_a_file_that_needs_room_is_read_with_no_other_child_alive_and_interrupts_none():
+    with ThreadPoolExecutor(2) as pool:
+        warm = list(pool.map(isolated, [busy, busy]))
+        other, roomy = pool.submit(isolated, busy), pool.submit(isolated, alive_while_roomy, warm)
+    assert roomy.result() == []
+    assert other.result()
