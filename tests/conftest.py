@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 from django_scopes import scope
 from django_tenants.utils import schema_context
+from hypothesis.internal.conjecture import providers
 
 from tenants.firms.founding import create_firm, ensure_operator
 from tenants.firms.models import Firm
@@ -13,6 +14,10 @@ from tenants.models import Member, Role
 from tests.making import HOST, OTHER_HOST, a_business, a_member, api_as, signed_in
 
 pytest_plugins = ["tests.servers"]
+
+# Hypothesis mixes in constants from whichever modules are loaded, so a seeded test's cases would
+# depend on the tests that ran before it.
+providers._get_local_constants = providers.Constants
 
 
 @pytest.fixture(scope="session")
