@@ -29,6 +29,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
+    def pre_login(self, request: HttpRequest, user: User, **details: Any) -> Any:
+        # allauth asks no one who is signed in for a code, and would leave them as they were.
+        if request.user.is_authenticated and request.user != user:
+            self.logout(request)
+        return super().pre_login(request, user, **details)
+
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
         request.session[SIGNED_IN_AT] = time.time()

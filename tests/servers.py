@@ -63,11 +63,17 @@ def chromium():
 
 @pytest.fixture
 def page(chromium, live):
-    """A signed-out tab, with paths relative to `live`. An error in a script fails the test."""
+    """A signed-out tab, with paths relative to `live`.
+
+    An error in a script fails the test, and so does anything that the content policy blocks.
+    """
     errors = []
     with chromium.new_context(
         base_url=live.url, viewport={"width": 1440, "height": 900}
     ) as context:
         context.on("weberror", lambda event: errors.append(event.error))
+        context.on(
+            "console", lambda x: "Content Security Policy" in x.text and errors.append(x.text)
+        )
         yield context.new_page()
     assert errors == []

@@ -1,4 +1,7 @@
-"""Follows the links of a running demo, and puts one page of each kind before axe."""
+"""Follows the links of a running demo, and puts one page of each kind before axe.
+
+The `page` fixture also fails on anything that a page's content security policy blocks.
+"""
 
 import re
 from pathlib import Path

@@ -10,10 +10,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django_tenants.utils import schema_context
 
+from tenants import two_factor
 from tenants.firms.current import absolute_url
 from tenants.firms.founding import create_firm, ensure_operator, schema_of
 from tenants.firms.models import Firm
 from tenants.models import Member, Role
+from tenants.refusals import Refusal
 from tenants.signin import sign_in_path
 
 
@@ -65,6 +67,14 @@ def find_member(email: str | None) -> Member:
 def member_link(*, firm: str | None = None, email: str | None = None) -> str:
     with in_firm(firm):
         return absolute_url(sign_in_path(find_member(email).user))
+
+
+def reset_two_factor(*, firm: str | None, email: str | None) -> None:
+    with in_firm(firm):
+        try:
+            two_factor.reset_two_factor(find_member(email), by=None)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
 
 
 def operator_link() -> str:

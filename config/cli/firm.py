@@ -64,13 +64,20 @@ def list_firms() -> None:
 @click.argument("email", required=False)
 @firm_option
 @click.option("--operator", is_flag=True, help="For the operator's admin, where firms are managed.")
-def link(email: str | None, slug: str | None, operator: bool) -> None:
+@click.option(
+    "--reset-two-factor",
+    is_flag=True,
+    help="For a member who has lost their device and recovery codes. It signs them out everywhere.",
+)
+def link(email: str | None, slug: str | None, operator: bool, reset_two_factor: bool) -> None:
     """Print a one-time sign-in link, by default for the first firm's owner."""
-    if operator and (email or slug):
+    if operator and (email or slug or reset_two_factor):
         raise click.UsageError("The operator belongs to no firm. Give --operator alone.")
     with installation():
         from config.cli import _firms
 
+        if reset_two_factor:
+            _firms.reset_two_factor(firm=slug, email=email)
         click.echo(
             _firms.operator_link() if operator else _firms.member_link(firm=slug, email=email)
         )

@@ -1,11 +1,13 @@
 """What every API view is built on."""
 
+import re
 from contextlib import ExitStack
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponseBase
 from django_scopes import scope
-from rest_framework.pagination import CursorPagination
+from rest_framework.exceptions import NotFound, ParseError
+from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.viewsets import GenericViewSet
@@ -22,6 +24,12 @@ class Pagination(CursorPagination):
     page_size = 100
     page_size_query_param = "limit"
     max_page_size = 1000
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        cursor = super().decode_cursor(request)
+        if cursor and not re.fullmatch(r"\d{1,18}", str(cursor.position or 0)):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
 
 
 class FirmViewSet(GenericViewSet[Any]):
@@ -46,6 +54,8 @@ class FirmViewSet(GenericViewSet[Any]):
         ability = self.to_read if request.method in SAFE_METHODS else self.to_write
         if business := authorise(self.member, ability, kwargs.get("business")):
             self.business = business
+        if "%00" in request.get_full_path():
+            raise ParseError("The query holds a null character, which no value can.")
         self.scopes.enter_context(scope(business=business or business_ids(self.member)))
 
     def validated(self, serializer: type[Any], **options: Any) -> dict[str, Any]:

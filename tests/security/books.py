@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.contrib.contenttypes.models import ContentType
 from django.core.cache import cache
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -32,6 +33,7 @@ from invoices.models import (
     TrackingOption,
 )
 from matching.models import BankAccount, GoodsReceipt, Tolerance
+from tenants.firms.current import current_firm
 from tenants.models import Business, Member, ModelEndpoint, Role, SignInSettings
 from tests.investigations.banking import imported
 from tests.making import a_bill, a_business, a_document, a_member, a_reading, published
@@ -67,7 +69,9 @@ def full_books(supplier="Acme Supplies Ltd", wording="bolts"):
             records = _bills(business, owner, supplier, wording)
             records |= _payments(business, supplier, wording)
             records |= _settings(business, owner, wording)
-        yield Books(business, owner, {name: record.pk for name, record in records.items()})
+        ids = {name: record.pk for name, record in records.items()}
+        ids |= {"batch": 1, "own_token": 0}
+        yield Books(business, owner, ids)
 
 
 def _bills(business, owner, supplier, wording):
@@ -129,6 +133,8 @@ def _settings(business, owner, wording):
     newcomer = a_member(Role.REVIEWER)
     return {
         "business": business,
+        "business_type": ContentType.objects.get_for_model(business),
+        "firm": current_firm(),
         "member": newcomer,
         "stray": StrayEmail.objects.get(),
         "account": account,

@@ -8,19 +8,30 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
-from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 from django.test.client import MULTIPART_CONTENT, encode_multipart
 from django.urls import get_resolver
+from django_scopes import scope
 from django_tenants.utils import schema_context
 
 from config.urls import socket_patterns
-from tenants.firms.current import current_firm
+from invoices.models import Account
+from matching.models import OrderLine
 from tenants.firms.founding import ensure_operator
 from tenants.members import change_access
 from tenants.models import Member, Role, SignInSettings
 from tenants.tokens import issue_token, revoke_token
-from tests.making import HOST, OTHER_HOST, a_business, a_member, signed_out, with_two_factor
+from tests.making import (
+    HOST,
+    OTHER_HOST,
+    a_bill,
+    a_business,
+    a_member,
+    api_as,
+    signed_out,
+    with_two_factor,
+)
+from tests.matching.ordering import an_order
 from tests.security.books import full_books, undone
 from tests.security.table import (
     FORBIDDEN,
@@ -31,6 +42,7 @@ from tests.security.table import (
     ROLES,
     SIGN_IN,
     SOCKETS,
+    Row,
     outcome_of,
     routes_in,
 )
@@ -44,9 +56,7 @@ WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session|tenants
 @pytest.fixture(scope="module")
 def books(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), full_books() as books:
-        business_type = ContentType.objects.get_for_model(books.business).pk
-        more = {"batch": 1, "firm": current_firm().pk, "business_type": business_type}
-        yield replace(books, ids=books.ids | more)
+        yield books
 
 
 @pytest.fixture(autouse=True)
@@ -72,7 +82,7 @@ class Visitor:
     """Has a session and a token, unless signed out. Each request is undone afterwards."""
 
     def __init__(self, books, user=None):
-        self.browser, self.bearer, self.ids = signed_out(), {}, books.ids | {"own_token": 0}
+        self.browser, self.bearer, self.ids = signed_out(), {}, dict(books.ids)
         if user:
             self.browser.force_login(user)
         if user and connection.schema_name != "public":
@@ -179,6 +189,10 @@ def test_another_firms_owner_is_a_stranger(books):
     assert southerner.surprises(FIRMS, as_a_stranger) == ""
 
 
+def test_a_host_that_is_no_firms_has_no_pages(books):
+    assert signed_out("elsewhere.localhost").get("/accounts/login/").status_code == 404
+
+
 def test_a_reviewer_taken_off_a_business_finds_nothing_of_it(books):
     member, visitor = a_visitor(books, "reviewer")
     firm_wide = [row for row in FIRMS if row.method == "GET" and not row.in_business]
@@ -204,6 +218,37 @@ def test_a_record_is_not_found_under_another_businesss_name_even_by_an_owner(boo
         if row.in_business and "{" in row.address
     ]
     assert Visitor(books, books.owner.user).surprises(rows, lambda _: NOT_FOUND) == ""
+
+
+def test_nor_can_another_businesss_record_be_named_in_what_is_sent(books):
+    garage, ids = a_business("garage"), books.ids
+    bill, owner = a_bill(garage), api_as(books.owner)
+    with scope(business=garage):
+        order = an_order(garage)
+        own = {"account": Account.objects.first().pk, "line": order.lines.get().pk}
+    own |= {"supplier": order.supplier_id, "tax_code": None}
+    with scope(business=books.business):
+        cafes = ids | {"line": OrderLine.objects.get().pk}
+
+    def answers(named):
+        base, day = "/api/v1/businesses/garage", {"date": "2026-03-01"}
+        line = {"description": "Oil", "net": "1", "quantity": "1", "unit_price": "1"}
+        order = {"number": "9", "currency": "GBP", "supplier": named["supplier"], "lines": [line]}
+        coded = [{"lines": [line | {name: named[name]}]} for name in ("account", "tax_code")]
+        with undone():
+            return [
+                *(owner.patch(f"{base}/bills/{bill.pk}/", each) for each in coded),
+                owner.post(f"{base}/orders/", order | day),
+                owner.post(f"{base}/receipts/", {"line": named["line"], "quantity": "1"} | day),
+            ]
+
+    assert [each.status_code for each in answers(own)] == [200, 200, 201, 201]
+    assert {each.status_code for each in answers(cafes)} <= {400, 404, 422}
+
+    _, outsider = a_visitor(books, "reviewer", garage)
+    for pk, is_rejected in [(ids["bill"], False), (bill.pk, True)]:
+        outsider.tries(Row("POST", "reviewers", "/selection/", f"action=reject&bills={pk}:1"))
+        assert bool(outsider.written) == is_rejected
 
 
 def test_no_one_revokes_another_members_token(books):

@@ -77,6 +77,13 @@ def test_no_way_in_skips_the_code(member, first_step):
     assert is_in(browser)
 
 
+def test_a_link_opened_in_someone_elses_browser_signs_them_out_and_asks_for_the_code(web, member):
+    by_link(web, with_two_factor(member))
+    assert not is_in(web)
+    web.post(ASKS_FOR_CODE, {"code": code_of()})
+    assert member.user.email in web.get("/account/").text
+
+
 def test_the_admin_has_no_sign_in_of_its_own(owner):
     owner.user.set_password(PASSWORD)
     owner.user.save()
