@@ -34,6 +34,7 @@ class Controls:
         self.is_held = False
         self.driver: wire.Control | None = None
         self.takeovers = 0
+        self._was_driven = False
         self._steps_allowed = 0
         self._released_by = self._aborted_by = self._agents_tab = ""
         self._held_at = self._touched_at = 0.0
@@ -61,7 +62,7 @@ class Controls:
             case "step" if self.is_paused and not self.driver and not self.question:
                 self._steps_allowed += 1
             case "take_over":
-                self.driver = message
+                self.driver, self._was_driven = message, True
             case "resume" | "hand_back" if self.question in {"", message.question}:
                 self.is_paused, self.driver, self.question = False, None, ""
                 self._steps_allowed, self._released_by = 0, message.name
@@ -76,7 +77,10 @@ class Controls:
 
     async def ask(self, question: str, patience: float) -> Answer:
         before, self.question, self._released_by = self.takeovers, question, ""
-        await self._hold(patience)
+        try:
+            await self._hold(patience)
+        finally:
+            self.question = ""
         return Answer(self._released_by, self.takeovers > before)
 
     async def withdraw_question(self) -> None:
@@ -104,17 +108,17 @@ class Controls:
         if not self._must_wait:
             return
         self._held_at = self._touched_at = time.monotonic()
-        self._agents_tab, was_driven = self._tabs.current, False
+        self._agents_tab = self._tabs.current
         self.is_held = True
         self.on_change()
         try:
             while self._must_wait:
-                was_driven |= bool(self.driver)
                 await self._wait_for_change(patience)
         finally:
             self.is_held = False
             self.on_change()
-        if was_driven:
+        if self._was_driven:
+            self._was_driven = False
             self.takeovers += 1
             await self._take_back()
 

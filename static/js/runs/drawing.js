@@ -43,7 +43,8 @@ export function drawScene(screen, scene) {
     if (part.matches(".notice, .badge")) part.hidden = !text;
   }
   screen.find("[data-confidence]").className = `badge ${found?.confidence >= 0.9 ? "good" : "warn"}`;
-  drawOutline(screen, scene.driver ? null : found?.box);
+  // While a run stands still, its last step is over and the page may have moved on.
+  drawOutline(screen, scene.held ? null : found?.box);
   screen.find("[data-tabs]").replaceChildren(...tabs.map((tab) => tabButton(tab, screen.dataset.mode === "driving")));
   screen.find("[data-progress]").replaceChildren(...progress.map(lane));
 }
