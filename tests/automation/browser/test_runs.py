@@ -1,4 +1,7 @@
 import datetime as dt
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -98,3 +101,9 @@ def test_a_ledger_whose_run_is_asking_is_marked_among_the_businesses(connection,
         assert health([business])[business.pk].label == "Needs a person"
         runs.end(run, Run.State.DONE)
     assert health([business])[business.pk].label != "Needs a person"
+
+
+def test_the_web_process_does_without_playwright():
+    script = "import sys, config.asgi; sys.exit('playwright' in sys.modules)"
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "tests.settings"}
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0
