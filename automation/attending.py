@@ -6,7 +6,8 @@ queue. So a slow ledger occupies one thread at most, and one that is down or thr
 
 import datetime as dt
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from typing import Protocol, runtime_checkable
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -22,6 +23,13 @@ from tenants.locks import if_free
 TURN_SECONDS = 3
 BUSY = dt.timedelta(seconds=1)
 LONGEST_PAUSE = dt.timedelta(minutes=15)
+
+
+@runtime_checkable
+class Watched(Protocol):
+    """A ledger whose work on each entry is shown as one run."""
+
+    def sending(self, entry: OutboxEntry) -> AbstractContextManager[None]: ...
 
 
 def opened(connection: Connection) -> AbstractContextManager[Ledger]:
@@ -63,7 +71,8 @@ def _take_turn(connection: Connection) -> None:
             # Neither a long outbox nor a feed that keeps failing holds up the other for ever.
             overdue = connection.sync_due_at + connection.ledger.sync_every < now
             if entry and (connection.failures or not overdue):
-                sender.send(entry)
+                with ledger.sending(entry) if isinstance(ledger, Watched) else nullcontext():
+                    sender.send(entry)
             elif connection.sync_due_at <= now:
                 rounds.step(connection, ledger)
                 sender = Sender(connection, ledger)  # The chart may have changed.

@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from automation import remedies
-from automation.jobs import call_worker, dispatch, revoke
+from automation.jobs import call_worker, dispatch, revoke, try_password
 from automation.ledgers import http
+from automation.ledgers.kinds import ways_into
 from automation.ledgers.oauth import App
 from automation.models import Connection, Grant, Obstacle, OutboxEntry, SavedSignIn
 from automation.publishing import outcomes
@@ -23,16 +24,42 @@ from tenants.models import Business, Member
 from tenants.refusals import Conflict, Refusal
 
 State = Connection.State
-SIGN_IN = ("login", "secret", "grant")
+SIGN_IN = ("kind", "login", "secret", "grant")
 
 
 def connect_by_key(*, business: Business, kind: str, by: Member, **sign_in: str) -> Connection:
     """`sign_in` has the address, database, login and secret."""
-    check_url(sign_in["address"])
-    parts = urlsplit(sign_in["address"])
-    if parts.scheme == "http" and ip_address(allowed_address(parts.hostname or "")).is_global:
-        raise Refusal("Over http:// anyone on the way could read the key. Use https://.")
+    _require_private(sign_in["address"], "key")
     return _begin(Connection(business=business, kind=kind, **sign_in), by)
+
+
+@transaction.atomic
+def connect_by_password(*, business: Business, kind: str, by: Member, **sign_in: str) -> Connection:
+    """Takes the same as `connect_by_key`. A browser then tries it, where a person can watch."""
+    _require_private(sign_in["address"], "password")
+    Connection.objects.filter(state=State.CHOOSING).delete()
+    connection = Connection.objects.create(business=business, kind=kind, **sign_in)
+    try_password.enqueue(business, connection.pk, by.pk)
+    return connection
+
+
+def try_sign_in(connection_id: int, *, by: Member) -> None:
+    """A refusal is left on the connection, for whoever is waiting. The password is not."""
+    waiting = Connection.objects.filter(pk=connection_id, state=State.CHOOSING, problem="")
+    if connection := waiting.first():
+        try:
+            _begin(connection, by)
+        except Refusal as refusal:
+            waiting.update(problem=str(refusal), secret="")
+            SavedSignIn.objects.filter(connection=connection_id).delete()
+        live.announce("ledger", connection.business_id)
+
+
+def _require_private(address: str, secret: str) -> None:
+    check_url(address)
+    parts = urlsplit(address)
+    if parts.scheme == "http" and ip_address(allowed_address(parts.hostname or "")).is_global:
+        raise Refusal(f"Over http:// anyone on the way could read the {secret}. Use https://.")
 
 
 def connect_by_consent(
@@ -55,8 +82,9 @@ def _begin(connection: Connection, by: Member) -> Connection:
         raise Refusal(f"That sign-in can open no company in {connection}.")
     current = Connection.objects.current().first()
     with transaction.atomic():
-        Connection.objects.filter(state=State.CHOOSING).delete()
-        connection.save()
+        others = Connection.objects.filter(state=State.CHOOSING).exclude(pk=connection.pk or 0)
+        others.delete()
+        connection.save(force_update=bool(connection.pk))
         if current or len(connection.companies) == 1:
             company = current.company if current else next(iter(connection.companies))
             return choose_company(connection, company, by=by)
@@ -68,7 +96,7 @@ def choose_company(chosen: Connection, company: str, *, by: Member) -> Connectio
     """The same books as before take up their old connection, with all its links."""
     take_turn(chosen.business)
     books = {
-        "kind": chosen.kind,
+        "kind__in": ways_into(chosen.kind),
         "address": chosen.address,
         "database": chosen.database,
         "company": company,
@@ -95,6 +123,9 @@ def choose_company(chosen: Connection, company: str, *, by: Member) -> Connectio
         state=State.CONNECTED if connection.synced_at else State.IMPORTING,
         signed_out=False,
     )
+    if connection.pk != chosen.pk:
+        SavedSignIn.objects.filter(connection=connection).delete()
+        SavedSignIn.objects.filter(connection=chosen).update(connection=connection)
     Connection.objects.filter(state=State.CHOOSING).delete()
     audit.record("connected", connection, by=by, after={"company": connection.company_name})
     sync_now(connection)
@@ -110,16 +141,25 @@ def sync_now(connection: Connection) -> None:
 
 @transaction.atomic
 def configure(
-    connection: Connection, *, as_drafts: bool, accounts: Mapping[str, Account | None], by: Member
+    connection: Connection,
+    *,
+    as_drafts: bool,
+    accounts: Mapping[str, Account | None],
+    order_sheet: str = "",
+    by: Member,
 ) -> None:
     def in_words() -> dict[str, object]:
         chosen = {f"account for {each}": connection.account_for(each) for each in accounts}
-        return {"publish as drafts": connection.as_drafts, **chosen}
+        sheet = {"spreadsheet of orders": connection.order_sheet}
+        return {"publish as drafts": connection.as_drafts, **sheet, **chosen}
 
+    if order_sheet:
+        check_url(order_sheet)
     take_turn(connection.business)
     before = in_words()
     connection.store(
         as_drafts=as_drafts and connection.ledger.has_drafts,
+        order_sheet=order_sheet,
         accounts={purpose: each.pk for purpose, each in accounts.items() if each},
     )
     audit.record("changed the settings of", connection, by=by, before=before, after=in_words())

@@ -13,6 +13,7 @@ from invoices.models import Bill
 from tenants.businesses import take_turn
 from tenants.firms.current import firms_with
 from tenants.jobs import Later, Queue, job
+from tenants.models import Member
 
 
 @job(Queue.LEDGER)
@@ -54,7 +55,8 @@ def call_worker(connection: Connection) -> None:
     """Earlier calls lapse, so a connection has one job at work however much is waiting."""
     Connection.objects.filter(pk=connection.pk).update(shift=F("shift") + 1)
     connection.refresh_from_db(fields=["shift"])
-    attend.enqueue(connection.business, connection.pk, connection.shift)
+    attendant = attend_in_browser if connection.ledger.plan else attend
+    attendant.enqueue(connection.business, connection.pk, connection.shift)
 
 
 @job(Queue.LEDGER)
@@ -70,6 +72,24 @@ def attend(connection_id: int, shift: int) -> None:
 def revoke(grant_id: int) -> None:
     if not oauth.revoke(grant_id):
         raise Later(timedelta(minutes=15))
+
+
+@job(Queue.BROWSER)
+def attend_in_browser(connection_id: int, shift: int) -> None:
+    attend.run(connection_id, shift)
+
+
+@job(Queue.BROWSER)
+def try_password(connection_id: int, member_id: int) -> None:
+    from automation import connections  # It imports this module.
+
+    connections.try_sign_in(connection_id, by=Member.objects.get(pk=member_id))
+
+
+@try_password.on_give_up
+def give_up_signing_in(connection_id: int, member_id: int) -> None:
+    trying = Connection.objects.filter(pk=connection_id, state=Connection.State.CHOOSING)
+    trying.update(problem="The browser kept failing. The worker's log has the cause.", secret="")
 
 
 def call_for_syncs() -> None:

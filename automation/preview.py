@@ -3,8 +3,10 @@
 import hashlib
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 from automation import wording
+from automation.browser.plans import describing
 from automation.corrections import own_entry
 from automation.models import Connection
 from automation.postings import (
@@ -80,12 +82,19 @@ def steps(bill: Bill, posting: Posting) -> list[str]:
     if connection is None:
         return wording.register_steps(posting)
     paid_from = posting.paid_with and connection.account_for(posting.paid_with)
+    how: dict[str, Any] = {"as_draft": connection.as_drafts, "paid_from": str(paid_from or "")}
+    if plan := connection.ledger.plan:
+        entering = (
+            wording.order_sheet_steps(posting, connection.ledger) if connection.order_sheet else []
+        )
+        entering += describing.previewed(plan, posting, **how)
+    else:
+        entering = list(wording.api_steps(posting, connection.ledger, **how))
     return wording.ledger_steps(
         posting,
         connection.ledger,
-        as_draft=connection.as_drafts,
+        entering,
         new_supplier=not (bill.supplier and supplier_ref(connection, bill.supplier)),
-        paid_from=str(paid_from or ""),
         original=bill.document.name if bill.document else "",
     )
 

@@ -6,6 +6,8 @@ from automation.views import connecting, ledger, register, runs
 in_business = [
     path("ledger/", ledger.ledger, name="ledger"),
     path("ledger/odoo/", connecting.by_key, name="ledger-odoo"),
+    path("ledger/password/<slug:kind>/", connecting.by_password, name="ledger-password"),
+    path("ledger/signing-in/", connecting.signing_in, name="ledger-signing-in"),
     path("ledger/consent/<slug:kind>/", connecting.ask_consent, name="ledger-consent"),
     path("ledger/company/", connecting.choose_company, name="ledger-company"),
     path("ledger/disconnect/", connecting.disconnect, name="ledger-disconnect"),

@@ -47,10 +47,9 @@ def register_steps(posting: Posting) -> list[str]:
 def ledger_steps(
     posting: Posting,
     ledger: LedgerKind,
+    entering: list[str],
     *,
-    as_draft: bool,
     new_supplier: bool,
-    paid_from: str,
     original: str,
 ) -> list[str]:
     steps = []
@@ -60,14 +59,23 @@ def ledger_steps(
         f"Check in {ledger.title} that the period is open, that no account is archived and that "
         "nobody has keyed this in."
     )
-    steps += _entering(posting, ledger, as_draft, paid_from)
+    steps += entering
     if original:
         steps.append(f"Attach {original}.")
     return [*steps, "Read it back, and compare the supplier, dates, tax and total."]
 
 
-def _entering(
-    posting: Posting, ledger: LedgerKind, as_draft: bool, paid_from: str
+def order_sheet_steps(posting: Posting, ledger: LedgerKind) -> list[str]:
+    if not posting.po_number or posting.kind == Kind.CREDIT_NOTE:
+        return []
+    return [
+        f"Look up order {posting.po_number} in the spreadsheet, in a second tab, and check it "
+        f"against its receipt in {ledger.title}."
+    ]
+
+
+def api_steps(
+    posting: Posting, ledger: LedgerKind, *, as_draft: bool, paid_from: str
 ) -> Iterator[str]:
     if posting.paid_with:
         what = "a refund" if posting.kind == Kind.CREDIT_NOTE else ledger.spending

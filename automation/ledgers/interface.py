@@ -77,11 +77,8 @@ class Survey:
     order_lines: Mapping[Ref, LedgerOrderLine] = field(default_factory=dict)
 
 
-class Ledger(Protocol):
-    """Any method may raise a LedgerError. Only `enter` and `pay` are unsafe to repeat.
-
-    Their `key` stays the same over repeats, for a ledger that can make use of that.
-    """
+class LedgerReading(Protocol):
+    """Any method may raise a LedgerError."""
 
     @property
     def feeds(self) -> Sequence[str]:
@@ -94,10 +91,22 @@ class Ledger(Protocol):
     def vanished(self, refs: Collection[Ref]) -> Collection[Ref]:
         """Which of these bills and payments were deleted in a way that no feed shows."""
 
+    def survey(self, bill: LedgerBill) -> Survey: ...
+
+    def read(self, ref: Ref) -> LedgerBill: ...
+
+    def find_payment(self, payment: LedgerPayment) -> Ref:
+        """The payment with this one's marker, if it is there."""
+
+
+class Ledger(LedgerReading, Protocol):
+    """Only `enter` and `pay` are unsafe to repeat.
+
+    Their `key` stays the same over repeats, for a ledger that can make use of that.
+    """
+
     def supplier(self, wanted: LedgerSupplier) -> Ref:
         """The supplier of this name, which is added if there is none."""
-
-    def survey(self, bill: LedgerBill) -> Survey: ...
 
     def enter(self, bill: LedgerBill, key: str) -> Ref:
         """Creates it with its marker, in one step that either happens or does not."""
@@ -108,10 +117,5 @@ class Ledger(Protocol):
     def attach(self, ref: Ref, original: Original) -> None: ...
 
     def amend(self, ref: Ref, bill: LedgerBill) -> None: ...
-
-    def read(self, ref: Ref) -> LedgerBill: ...
-
-    def find_payment(self, payment: LedgerPayment) -> Ref:
-        """The payment with this one's marker, if it is there."""
 
     def pay(self, payment: LedgerPayment, key: str) -> Ref: ...

@@ -3,6 +3,11 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from automation.browser.plans.language import Plan
+from automation.browser.plans.odoo import ODOO
+
+BY_BROWSER = "automation.browser.ledger.ledger"
+
 
 @dataclass(frozen=True, kw_only=True)
 class LedgerKind:
@@ -17,6 +22,8 @@ class LedgerKind:
     # False where the vendor's terms bar training a model on what its API returns.
     may_teach: bool = True
     sync_every: timedelta = timedelta(minutes=15)
+    # For a ledger that is worked through its pages, whose module is BY_BROWSER.
+    plan: Plan | None = None
 
 
 KINDS = {
@@ -24,6 +31,9 @@ KINDS = {
         title="Odoo",
         module="automation.ledgers.odoo.ledger",
         spending="a bill with its payment",
+    ),
+    "odoo-browser": LedgerKind(
+        title="Odoo", module=BY_BROWSER, spending="a bill with its payment", plan=ODOO
     ),
     "xero": LedgerKind(
         title="Xero",
@@ -42,3 +52,8 @@ KINDS = {
         number_length=21,
     ),
 }
+
+
+def ways_into(kind: str) -> list[str]:
+    """By key or by password, they are the same books."""
+    return [name for name, each in KINDS.items() if each.title == KINDS[kind].title]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import PurePath
+from typing import Self
 
 from invoices.money import ZERO
 
@@ -121,6 +122,10 @@ class LedgerBill:
     paid_from: Ref = ""
     url: str = ""
 
+    @property
+    def note(self) -> str:
+        return f"Entered by Ledgerlane, {self.marker}"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LedgerPayment:
@@ -137,6 +142,23 @@ class LedgerPayment:
     paid_from: Ref = ""
     bills_currency: str = ""
     settles: Mapping[Ref, Decimal] = field(default_factory=dict)
+
+    @classmethod
+    def of_spending(cls, ref: Ref, bill: LedgerBill) -> Self:
+        """For a ledger that books what is already paid as a bill and its payment."""
+        return cls(
+            marker=bill.marker,
+            date=bill.posting_date,
+            reference=bill.number,
+            paid_from=bill.paid_from,
+            currency=bill.currency,
+            amount=bill.total,
+            settles={ref: bill.total},
+        )
+
+    @property
+    def memo(self) -> str:
+        return f"{self.reference} {self.marker}".strip()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

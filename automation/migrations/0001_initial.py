@@ -103,6 +103,7 @@ class Migration(migrations.Migration):
                 ("database", models.CharField(blank=True, max_length=100)),
                 ("login", models.CharField(blank=True, max_length=200)),
                 ("secret", tenants.secrets.EncryptedTextField(blank=True)),
+                ("order_sheet", models.URLField(blank=True, max_length=500)),
                 ("as_drafts", models.BooleanField(default=False, verbose_name="publish as drafts")),
                 ("accounts", models.JSONField(default=dict, editable=False)),
                 ("cursors", models.JSONField(default=dict, editable=False)),

@@ -99,6 +99,8 @@ class Connection(SharedRecord):
     secret = EncryptedTextField(blank=True)
     grant = models.ForeignKey(Grant, models.SET_NULL, null=True, editable=False, related_name="+")
 
+    # A spreadsheet on the web, in which the browser agent looks up each bill's order.
+    order_sheet = models.URLField(max_length=500, blank=True)
     as_drafts = models.BooleanField("publish as drafts", default=False)
     # An account's id for each `Purpose`.
     accounts = models.JSONField(default=dict, editable=False)
@@ -138,6 +140,11 @@ class Connection(SharedRecord):
     @property
     def ledger(self) -> LedgerKind:
         return KINDS[self.kind]
+
+    @property
+    def is_signing_in(self) -> bool:
+        """A browser has yet to try the password or, with a `problem`, has failed to get in."""
+        return self.state == self.State.CHOOSING and (not self.companies or bool(self.problem))
 
     def ledger_id(self, ref: str) -> str:
         """A ref as orders and payments keep it, distinct from any earlier ledger's."""

@@ -1,6 +1,8 @@
 """Connecting a ledger."""
 
 import secrets
+from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
@@ -12,9 +14,10 @@ from django.views.decorators.http import require_POST
 from django_scopes import scope
 
 from automation import connections
+from automation.ledgers.kinds import KINDS, ways_into
 from automation.ledgers.oauth import App
 from automation.models import Connection
-from automation.views.forms import OdooForm
+from automation.views.forms import OdooForm, PasswordForm
 from tenants.access import MemberRequest, requires
 from tenants.models import Ability, Business
 from tenants.refusals import Refusal
@@ -25,21 +28,51 @@ PENDING = "ledger_consent"
 @sensitive_post_parameters("secret")
 @requires(Ability.MANAGE)
 def by_key(request: MemberRequest, business: Business) -> HttpResponse:
-    earlier = Connection.objects.filter(kind="odoo").order_by("pk")
-    form = OdooForm(
-        request.POST or None,
-        initial=dict(earlier.values("address", "database", "login").last() or {}),
-    )
+    form = OdooForm(request.POST or None, initial=_earlier("odoo"))
+    if _connects(
+        connections.connect_by_key, form, business=business, kind="odoo", by=request.member
+    ):
+        return redirect("ledger", business.slug)
+    return render(request, "automation/connect_odoo.html", {"business": business, "form": form})
+
+
+@sensitive_post_parameters("secret")
+@requires(Ability.MANAGE)
+def by_password(request: MemberRequest, business: Business, kind: str) -> HttpResponse:
+    if kind not in KINDS or not (plan := KINDS[kind].plan):
+        raise Http404
+    form = PasswordForm(request.POST or None, plan, initial=_earlier(kind))
+    if _connects(
+        connections.connect_by_password, form, business=business, kind=kind, by=request.member
+    ):
+        return redirect("ledger-signing-in", business.slug)
+    context = {"business": business, "form": form, "ledger": KINDS[kind].title}
+    return render(request, "automation/connect_by_password.html", context)
+
+
+@requires(Ability.MANAGE)
+def signing_in(request: MemberRequest, business: Business) -> HttpResponse:
+    trying = Connection.objects.filter(state=Connection.State.CHOOSING).first()
+    if trying and trying.is_signing_in:
+        context = {"business": business, "connection": trying}
+        return render(request, "automation/signing_in.html", context)
+    onward = reverse("ledger", args=[business.slug])
+    is_refresh = "HX-Request" in request.headers
+    return HttpResponse(headers={"HX-Redirect": onward}) if is_refresh else redirect(onward)
+
+
+def _earlier(kind: str) -> dict[str, Any]:
+    earlier = Connection.objects.filter(kind__in=ways_into(kind)).order_by("pk")
+    return dict(earlier.values("address", "database", "login").last() or {})
+
+
+def _connects(verb: Callable[..., Connection], form: OdooForm, **whose: object) -> bool:
     if form.is_valid():
         try:
-            connections.connect_by_key(
-                business=business, kind="odoo", by=request.member, **form.cleaned_data
-            )
+            verb(**whose, **form.cleaned_data)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-        else:
-            return redirect("ledger", business.slug)
-    return render(request, "automation/connect_odoo.html", {"business": business, "form": form})
+    return form.is_valid()
 
 
 @require_POST

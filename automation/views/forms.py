@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 from django import forms
 
+from automation.browser.plans.language import Plan
 from automation.models import Connection, Purpose
 from invoices.models import Account
 
@@ -19,7 +20,7 @@ class OdooForm(forms.Form):
     login = forms.CharField(
         max_length=200, required=False, help_text="The key's user. Only Odoo 17 and 18 need it."
     )
-    secret = forms.RegexField(
+    secret: forms.CharField = forms.RegexField(
         r"^[!-~]+$",
         label="API key",
         strip=True,
@@ -41,13 +42,39 @@ class OdooForm(forms.Form):
         return name
 
 
+class PasswordForm(OdooForm):
+    login = forms.CharField(label="Email or login", max_length=200)
+    secret = forms.CharField(
+        label="Password",
+        strip=False,
+        max_length=500,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def __init__(self, data: Any, plan: Plan, **options: Any) -> None:
+        super().__init__(data, **options)
+        if not plan.sign_in.needs_database:
+            del self.fields["database"]
+
+
 class SettingsForm(forms.Form):
     as_drafts = forms.BooleanField(
         label="Publish bills as drafts", required=False, help_text="Paid items are always posted."
     )
 
+    order_sheet = forms.URLField(
+        label="Spreadsheet of orders",
+        max_length=500,
+        required=False,
+        assume_scheme="https",
+        help_text="Its address, if orders are kept in one that is published on the web.",
+    )
+
     def __init__(self, data: Any, connection: Connection) -> None:
-        super().__init__(data, initial=connection.accounts | {"as_drafts": connection.as_drafts})
+        chosen = {"as_drafts": connection.as_drafts, "order_sheet": connection.order_sheet}
+        super().__init__(data, initial=connection.accounts | chosen)
+        if not connection.ledger.plan:
+            del self.fields["order_sheet"]
         if not connection.ledger.has_drafts:
             del self.fields["as_drafts"]
         accounts = Account.objects.filter(archived=False)

@@ -45,6 +45,7 @@ def ledger(request: MemberRequest, business: Business) -> HttpResponse:
         context["offers"] = [
             (kind, KINDS[kind].title, bool(app["client_id"])) for kind, app in apps
         ]
+        context["by_browser"] = {kind: each.title for kind, each in KINDS.items() if each.plan}
         context["choosing"] = Connection.objects.filter(state=Connection.State.CHOOSING).first()
         return render(request, "automation/connect.html", context)
     troubled = connection.entries.filter(Q(state=OutboxEntry.State.FAILED) | DIFFERING)
@@ -97,10 +98,15 @@ def retry_all(request: MemberRequest, business: Business) -> HttpResponse:
 def configure(request: MemberRequest, business: Business) -> HttpResponse:
     form = SettingsForm(request.POST, connection := _connection())
     if not form.is_valid():
+        if "order_sheet" in form.errors:
+            raise Refusal("The spreadsheet's address is not a web address. Nothing was saved.")
         raise Refusal("One of those accounts can no longer be chosen. Look at them again.")
     accounts = {each.value: form.cleaned_data[each.value] for each in Purpose}
     drafts = form.cleaned_data.get("as_drafts", False)
-    connections.configure(connection, as_drafts=drafts, accounts=accounts, by=request.member)
+    sheet = form.cleaned_data.get("order_sheet", "")
+    connections.configure(
+        connection, as_drafts=drafts, accounts=accounts, order_sheet=sheet, by=request.member
+    )
     messages.success(request, "Saved.")
     return redirect("ledger", business.slug)
 

@@ -4,12 +4,13 @@ import pytest
 from django.utils import timezone
 
 from tenants.jobs.declaring import JOBS
-from tests.automation.ledgers.odoo import real_odoo
+from tests.automation.ledgers.odoo import OdooByPassword, real_odoo
 from tests.automation.ledgers.quickbooks import QuickBooks
 from tests.automation.ledgers.xero import Xero
 from tests.automation.making import Clock, connected
 
 LEDGERS = {"xero": Xero.running, "quickbooks": QuickBooks.running, "odoo": real_odoo}
+LEDGERS["odoo-browser"] = OdooByPassword.running
 
 
 @pytest.fixture

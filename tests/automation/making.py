@@ -23,7 +23,7 @@ ACME = "Acme Supplies Ltd"
 
 def only(*names):
     """Runs a test on these ledgers, and not on all three."""
-    marked = [pytest.param(x, marks=[pytest.mark.odoo] * (x == "odoo")) for x in names]
+    marked = [pytest.param(x, marks=[pytest.mark.odoo] * x.startswith("odoo")) for x in names]
     return pytest.mark.parametrize("ledger", marked, indirect=True)
 
 

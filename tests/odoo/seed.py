@@ -41,4 +41,11 @@ env.cr.execute(
 # Files live in the database, so that a copy of it is whole.
 env["ir.config_parameter"].set_param("ir_attachment.location", "db")
 env["ir.attachment"].force_storage()
+# Compiled once here, or the first page of each copy takes twenty seconds.
+for name in ("frontend", "frontend_minimal", "frontend_lazy", "web", "web_print", "emoji"):
+    bundle = env["ir.qweb"]._get_asset_bundle(f"web.assets_{name}")
+    if bundle.javascripts:
+        bundle.js()
+    if bundle.stylesheets:
+        bundle.css()
 env.cr.commit()

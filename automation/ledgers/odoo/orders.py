@@ -38,7 +38,7 @@ def rows_for(rpc: Rpc, bill: LedgerBill) -> dict[Ref, Json]:
     ids = [int(each.order_line) for each in bill.lines if each.order_line]
     if not ids:
         return {}
-    wanted = _line_fields(rpc) | spec("state", order_id=NAMED)
+    wanted = _line_fields(rpc) | spec("state discount", order_id=NAMED)
     return {ref(row["id"]): row for row in rpc.find(LINE, [["id", "in", ids]], wanted)}
 
 

@@ -30,6 +30,11 @@ def own(rpc: Rpc) -> list[Json]:
     return [["company_id", "=", int(rpc.connection.company)]]
 
 
+def literally(text: str) -> str:
+    """For "=ilike", in which some characters are wild."""
+    return text.replace("\\", "\\\\").replace("%", r"\%").replace("_", r"\_")
+
+
 def day(text: Json) -> dt.date | None:
     return dt.date.fromisoformat(text[:10]) if text else None
 

@@ -1,6 +1,7 @@
 """Calling Odoo's models: by JSON-2 on 19, and by JSON-RPC before that."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
@@ -19,9 +20,9 @@ KEY_REFUSED = "Odoo does not accept this API key. Make a new one, and connect ag
 DECLINING = ("UserError", "ValidationError", "AccessError", "MissingError", "RedirectWarning")
 
 
-class Rpc:
-    def __init__(self, client: httpx2.Client, connection: Connection) -> None:
-        self.client, self.connection = client, connection
+class Rpc(ABC):
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
         self.address = connection.address.rstrip("/")
         self.known: dict[str, Json] = {}
         self.context: dict[str, Any] = {"active_test": False}
@@ -49,10 +50,48 @@ class Rpc:
     def remembered(self, name: str, ask: Callable[[], Json]) -> Json:
         """For what hardly ever changes. It is asked for once in ten minutes."""
         if name not in self.known:
-            whose = f"{self.address} {self.connection.database} {self.connection.secret}"
+            whose = f"{self.address} {self.connection.database} {self.connection.login}"
+            whose += f" {self.connection.secret}"
             key = f"odoo:{hashlib.sha256(whose.encode()).hexdigest()}:{name}"
             self.known[name] = cache.get_or_set(key, ask, 600)
         return self.known[name]
+
+    @property
+    def user(self) -> int:
+        return int(self.remembered("user", lambda: self.call("res.users", "context_get")["uid"]))
+
+    def is_in(self, group: str) -> bool:
+        """Not remembered, since someone who has just been told to change it will retry at once."""
+        return bool(self.call("res.users", "has_group", [self.user], group_ext_id=group))
+
+    @abstractmethod
+    def call(self, model: str, method: str, ids: Sequence[int] = (), /, **named: Any) -> Json: ...
+
+    @abstractmethod
+    def _post(self, path: str, body: Json) -> Json: ...
+
+    def create(self, model: str, values: dict[str, Any], **context: Any) -> int:
+        return int(self.call(model, "create", vals_list=[values], context=context)[0])
+
+    def find(self, model: str, domain: list[Any], fields: dict[str, Any], limit: int = 0) -> Json:
+        """Records in the order of their ids. `fields` is as `spec` makes it."""
+        query = {"domain": domain, "specification": fields, "order": "id", "limit": limit or None}
+        return self.call(model, "web_search_read", **query, count_limit=1)["records"]
+
+    def _rpc(self, path: str, parameters: dict[str, Any]) -> Json:
+        body = {"jsonrpc": "2.0", "method": "call", "id": 1, "params": parameters}
+        answer = self._post(path, body)
+        if "jsonrpc" not in answer:
+            raise NoAnswer("That address answered, but it is not Odoo's.")
+        if "error" in answer:
+            raise _error(answer["error"].get("data", {}))
+        return answer.get("result")
+
+
+class KeyRpc(Rpc):
+    def __init__(self, client: httpx2.Client, connection: Connection) -> None:
+        super().__init__(connection)
+        self.client = client
 
     def call(self, model: str, method: str, ids: Sequence[int] = (), /, **named: Any) -> Json:
         named["context"] = self.context | named.get("context", {})
@@ -68,14 +107,6 @@ class Rpc:
         return self._rpc(
             "/jsonrpc", {"service": "object", "method": "execute_kw", "args": arguments}
         )
-
-    def create(self, model: str, values: dict[str, Any], **context: Any) -> int:
-        return int(self.call(model, "create", vals_list=[values], context=context)[0])
-
-    def find(self, model: str, domain: list[Any], fields: dict[str, Any], limit: int = 0) -> Json:
-        """Records in the order of their ids. `fields` is as `spec` makes it."""
-        query = {"domain": domain, "specification": fields, "order": "id", "limit": limit or None}
-        return self.call(model, "web_search_read", **query, count_limit=1)["records"]
 
     @cached_property
     def _user(self) -> int:
@@ -103,15 +134,9 @@ class Rpc:
             raise _error(answer)
         return answer
 
-    def _rpc(self, path: str, parameters: dict[str, Any]) -> Json:
-        body = {"jsonrpc": "2.0", "method": "call", "id": 1, "params": parameters}
+    def _post(self, path: str, body: Json) -> Json:
         response = http.send(self.client, "Odoo", "POST", self.address + path, json=body)
-        answer = http.decoded(response, "Odoo")
-        if "jsonrpc" not in answer:
-            raise NoAnswer("That address answered, but it is not Odoo's.")
-        if "error" in answer:
-            raise _error(answer["error"].get("data", {}))
-        return answer.get("result")
+        return http.decoded(response, "Odoo")
 
 
 def _error(details: Json) -> Exception:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from automation.ledgers.http import Json, inverse, number
@@ -38,9 +39,9 @@ def _includes_tax(rpc: Rpc, tax: Ref) -> bool:
 def move_values(rpc: Rpc, bill: LedgerBill) -> dict[str, Json]:
     rows = orders.rows_for(rpc, bill)
     lines = [
-        [CREATE, 0, values]
+        [CREATE, 0, _line_values(rpc, part, rows.get(part.order_line))]
         for line in bill.lines
-        for values in _line_values(rpc, bill, line, rows.get(line.order_line))
+        for part in as_kept(rpc, bill, line)
     ]
     values: dict[str, Json] = {
         "partner_id": int(bill.supplier),
@@ -60,25 +61,28 @@ def move_values(rpc: Rpc, bill: LedgerBill) -> dict[str, Json]:
     return values
 
 
-def _line_values(
-    rpc: Rpc, bill: LedgerBill, line: LedgerLine, order: Json
-) -> Iterator[dict[str, Json]]:
+def as_kept(rpc: Rpc, bill: LedgerBill, line: LedgerLine) -> Iterator[LedgerLine]:
     """Odoo keeps two places of a quantity and, before 19, of a price. The rest gets a line."""
     inclusive = _includes_tax(rpc, line.tax_code)
     amount = line.net + line.tax if inclusive else line.net
     quantity = round(line.quantity, 2)
-    price = amount / line.quantity if inclusive else line.unit_price
+    price = round(amount / line.quantity, 8) if inclusive else line.unit_price
     if rpc.version < JSON_2:
         price = round(price, 2)
-    values = _coding(line) | {"name": line.description, "quantity": quantity, "price_unit": price}
+    yield replace(line, quantity=quantity, unit_price=price)
+    if rest := amount - rounded(quantity * price, bill.currency):
+        name = f"Rounding of {line.quantity:f} at {line.unit_price:f}"
+        yield replace(line, description=name, quantity=Decimal(1), unit_price=rest, order_line="")
+
+
+def _line_values(rpc: Rpc, line: LedgerLine, order: Json) -> dict[str, Json]:
+    values = _coding(line) | {"name": line.description, "quantity": line.quantity}
+    values["price_unit"] = line.unit_price
     if order:
         values["purchase_line_id"] = order["id"]
         values["product_id"] = (order["product_id"] or {}).get("id", False)
         values["product_uom_id"] = (order[orders.uom_field(rpc)] or {}).get("id", False)
-    yield values
-    if rest := amount - rounded(quantity * price, bill.currency):
-        name = f"Rounding of {line.quantity:f} at {line.unit_price:f}"
-        yield _coding(line) | {"name": name, "quantity": 1, "price_unit": rest}
+    return values
 
 
 def _coding(line: LedgerLine) -> dict[str, Json]:

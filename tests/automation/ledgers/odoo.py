@@ -9,13 +9,14 @@ import httpx
 import psycopg
 
 from tests.automation.ledgers.standing_in import Held
+from tests.automation.making import work
 
 API_KEY = "0123456789abcdef0123456789abcdef01234567"
 COMPANY = 1
 
 
 @contextmanager
-def real_odoo():
+def real_odoo(kind=None):
     name = f"test_{secrets.token_hex(4)}"
     server = f"postgres://odoo@127.0.0.1:{os.environ['ODOO_PG_PORT']}/postgres"
     address = f"http://127.0.0.1:{os.environ['ODOO_HTTP_PORT']}"
@@ -26,7 +27,7 @@ def real_odoo():
     ):
         postgres.execute(f"CREATE DATABASE {name} TEMPLATE seeded STRATEGY FILE_COPY")
         try:
-            yield Odoo(client, address, name)
+            yield (kind or Odoo)(client, address, name)
         finally:
             postgres.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
@@ -72,8 +73,9 @@ class Odoo:
         )
         return [each["name"] for each in found]
 
-    def held(self):
+    def held(self, **equal):
         kinds = ["|", ["move_type", "!=", "entry"], ["statement_line_id", "!=", False]]
+        kinds += [[name, "=", value] for name, value in equal.items()]
         fields = "ref move_type state partner_id amount_tax amount_total amount_residual date"
         fields += " invoice_date_due currency_id attachment_ids"
         moves = self.call(
@@ -198,3 +200,40 @@ class Odoo:
 
     def _move(self, number):
         return self.id("account.move", ref=number, move_type="in_invoice")
+
+
+class OdooByPassword(Odoo):
+    """Ledgerlane gets only a password. The tests' own key looks at what it did."""
+
+    @classmethod
+    def running(cls):
+        return real_odoo(cls)
+
+    def connect(self, web, slug, password="admin"):
+        form = {"address": self.address, "database": self.database, "login": "admin"}
+        web.post(f"/b/{slug}/ledger/password/odoo-browser/", form | {"secret": password})
+        work()
+        web.post(f"/b/{slug}/ledger/company/", {"company": COMPANY})
+
+    def order_of(self, supplier, number, lines):
+        """Each line has a name, quantity, price and discount. Returns a look at what is billed."""
+        coding = {"property_account_expense_id": self._account("Stock")}
+        rows = [
+            {"product_qty": quantity, "price_unit": price, "discount": discount}
+            | {"product_id": self.create("product.product", name=name, type="service", **coding)}
+            for name, quantity, price, discount in lines
+        ]
+        header = {"name": number, "partner_id": self.supplier(supplier), "date_order": "2026-03-01"}
+        order = self.create("purchase.order", order_line=[[0, 0, x] for x in rows], **header)
+        self.call("purchase.order", "button_confirm", order)
+        return lambda: [each["qty_invoiced"] for each in self._order_lines(number)]
+
+    def receive(self, order, quantity, name):
+        """Goods for an order that Odoo does not hold."""
+        product = self.create("product.product", name=name, type="consu")
+        move = {"product_id": product, "product_uom_qty": quantity, "quantity": quantity}
+        kind = self.id("stock.picking.type", code="incoming", company_id=COMPANY)
+        receipt = self.create(
+            "stock.picking", picking_type_id=kind, origin=order, move_ids=[[0, 0, move]]
+        )
+        self.call("stock.picking", "button_validate", receipt)

@@ -1,0 +1,1 @@
+"""Performs a plan in a browser."""

@@ -1,0 +1,1 @@
+"""A ledger that is worked through its pages."""
