@@ -19,11 +19,11 @@ def plain(label: str) -> str:
 def captioned(elements: Sequence[Element], phrases: Sequence[Phrase]) -> tuple[Element, ...]:
     """A phrase goes to the element nearest to it, so a field never borrows its neighbour's."""
     pairs = sorted(
-        (distance, index, place)
+        (gap, index, place)
         for index, element in enumerate(elements)
         if not element.column
         for place, phrase in enumerate(phrases)
-        if (distance := _distance(phrase.box, element.box, element.role)) < math.inf
+        if (gap := distance(phrase.box, element.box, element.role)) < math.inf
     )
     captions: dict[int, str] = {}
     taken = set()
@@ -39,7 +39,7 @@ def captioned(elements: Sequence[Element], phrases: Sequence[Phrase]) -> tuple[E
     )
 
 
-def _distance(words: Box, field: Box, role: Role) -> float:
+def distance(words: Box, field: Box, role: Role) -> float:
     if field.y - 4 <= words.y + words.height / 2 <= field.y + min(field.height, 40) + 4:
         gap = field.x - words.right
         if role == Role.CHECKBOX and 0 <= words.x - field.right <= ABOVE:
@@ -50,14 +50,30 @@ def _distance(words: Box, field: Box, role: Role) -> float:
     return gap + 4 if -2 <= gap <= ABOVE and abs(words.x - field.x) <= 24 else math.inf
 
 
+def is_another(element: Element, target: Target) -> bool:
+    """Whether it bears the label of something that the target is known not to be."""
+    return plain(element.label) in set(map(plain, target.unlike)) - set(map(plain, target.labels))
+
+
+def eligible(target: Target, candidates: Sequence[Element]) -> list[Element]:
+    """Those that a mere likeness of labels could justify choosing."""
+    # A password typed into any other field would be on show.
+    is_secret = any("password" in plain(label) for label in target.labels)
+    if target.literal or is_secret or target.role in (Role.OPTION, Role.CHECKBOX):
+        return []
+    return [
+        each
+        for each in candidates
+        if each.label and (each.row is None) == (target.row is None) and each.kind != "password"
+    ]
+
+
 def located(target: Target, candidates: tuple[Element, ...]) -> Found | None:
     """The one element that the plan's selector or label names. Two are as bad as none."""
-    wanted, others = set(map(plain, target.labels)), set(map(plain, target.unlike))
+    wanted = set(map(plain, target.labels))
     named = [each for each in candidates if wanted & {plain(each.label), plain(each.name)}]
     # A selector that has come to point at some other known field is not believed.
-    selected = [
-        each for each in candidates if each.selected and plain(each.label) not in others - wanted
-    ]
+    selected = [each for each in candidates if each.selected and not is_another(each, target)]
     agreed = [each for each in selected if each in named]
     for elements, way, confidence in (
         (agreed, Way.SELECTOR, 1.0),

@@ -74,9 +74,14 @@
   };
 
   const selected = new Set(selector ? all(selector) : []);
+  // Some forms draw a filled date as a button, which turns into a field when it is clicked.
+  const dormant = (node) => node.labels.length || /\d\W+\w|\w\W+\d/.test(node.textContent);
+  const offered = all([KINDS[role], selector, role === "field" && "button"].filter(Boolean).join()).filter(
+    (node) => selected.has(node) || node.matches(KINDS[role]) || dormant(node),
+  );
   const nodes = [];
   const elements = [];
-  for (const node of all(selector ? `${KINDS[role]}, ${selector}` : KINDS[role])) {
+  for (const node of offered) {
     if (scope && !node.closest(scope)) continue;
     // A file input is usually hidden behind a button of the page's own.
     if (role !== "file" && !(shown(node) && reachable(node))) continue;
@@ -105,6 +110,8 @@
     while (walker.nextNode() && phrases.length < 2000) {
       const { data, parentElement: parent } = walker.currentNode;
       if (!/\p{L}/u.test(data) || parent.closest(`${KINDS.field}, ${KINDS.button}`) || !shown(parent)) continue;
+      const ticks = parent.control ?? parent.previousElementSibling;
+      if (role !== "checkbox" && ticks?.matches(KINDS.checkbox)) continue;
       range.selectNodeContents(walker.currentNode);
       phrases.push([tidy(data), boxOf(rect(range))]);
     }

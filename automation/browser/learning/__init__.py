@@ -1,0 +1,1 @@
+"""Learns from the agent's episodes which element a plan means."""
