@@ -1,6 +1,7 @@
 """Reading a stored document into bills, or into the documents that it holds."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +14,7 @@ from invoices.intake.lessons import lessons_of
 from invoices.intake.receiving import receive, store_original
 from invoices.intake.splitting import current_bills, pages_of
 from invoices.models import Document, DocumentPage
-from invoices.reading.formats import format_of
+from invoices.reading.formats import Format, format_of
 from invoices.reading.isolation import isolated
 from invoices.reading.joining import joined
 from invoices.reading.reader import read_with_pictures
@@ -22,6 +23,8 @@ from invoices.reading.values import Contents, Recipient, Unreadable
 from invoices.reading.vision import INSTRUCTIONS, ProposedBill, with_vision
 from tenants import audit, language_model, live
 from tenants.files.discarding import discard
+from tenants.jobs import Later
+from tenants.locks import if_free
 
 RESPLIT = "A reviewer chose its pages, and has yet to see how they read."
 
@@ -29,7 +32,13 @@ RESPLIT = "A reviewer chose its pages, and has yet to see how they read."
 def read_stored(document: Document) -> None:
     data = _original(document)
     try:
-        if (form := format_of(data)).holds_files:
+        if (form := format_of(data)) == Format.ZIP:
+            # It can take many seconds, and a firm's archives must not occupy every reader.
+            with if_free("unpacking") as is_only_one:
+                if not is_only_one:
+                    raise Later(timedelta(seconds=5))
+                _unpack(document, data, form)
+        elif form.holds_files:
             _unpack(document, data, form)
         else:
             _read(document, data)

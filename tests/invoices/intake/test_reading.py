@@ -1,12 +1,14 @@
 from decimal import Decimal
 
+import psycopg
 import pytest
 from django_scopes import scope
 
 from invoices.intake.reading import read_stored
 from invoices.models import Bill, Document, StoredLesson
+from tenants.jobs import Later
 from tests.invoices.reading.papers import HEADER, a_pdf, a_zip, an_einvoice, an_email, draw
-from tests.making import a_business, a_document, edited
+from tests.making import a_business, a_document, edited, run_jobs
 from tests.services import a_model
 
 
@@ -83,3 +85,14 @@ def test_the_firms_vision_model_adds_only_what_fits_the_schema_and_is_on_the_pag
     assert (bill.po_number, bill.date, bill.total) == (order, None, Decimal("180.00"))
     assert not bill.reading.sure
     assert [request["model"] for request in requests].count("v") == 1
+
+
+def test_a_firms_second_archive_waits_for_its_first_and_leaves_the_reader_free(business, servers):
+    with psycopg.connect(servers.database_url) as other_worker:
+        other_worker.execute(
+            "SELECT pg_advisory_xact_lock(hashtextextended('firm_north unpacking', 0))"
+        )
+        with pytest.raises(Later):
+            a_document(business, a_zip({"a.pdf": a_pdf()}))
+    run_jobs()
+    assert Bill.objects.count() == 1
