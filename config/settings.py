@@ -110,12 +110,7 @@ IMPORT_KINDS = "config.import_kinds.KINDS"
 DATABASES = {
     "default": env.db_url("DATABASE_URL", "postgres:///ledgerlane", engine="tenants.backend")
 }
-DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
-    "min_size": 1,
-    "max_size": 16,
-    # A connection remembers each firm's tables that it has used, and gives nothing back.
-    "max_lifetime": 600,
-}
+DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
 DATABASE_ROUTERS = ["django_tenants.routers.TenantSyncRouter"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TENANT_MODEL = "firms.Firm"

@@ -6,12 +6,16 @@ there would leak from one socket to the next.
 
 from contextvars import Context, ContextVar
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import psycopg
 from django_tenants.postgresql_backend import base
 
 PUBLIC = base.FakeTenant("public")
 _current: ContextVar[Any] = ContextVar("firm", default=PUBLIC)
+# PostgreSQL keeps up to 2.5 MB for each firm that a connection has served, until it is closed.
+MOST_FIRMS_A_CONNECTION = 50
+_served: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()
 
 
 def entered_schema() -> str:
@@ -58,3 +62,11 @@ class DatabaseWrapper(base.DatabaseWrapper):  # type: ignore[misc]
         if self.search_path_set_schemas and self.search_path_set_schemas[0] != self.schema_name:
             self.search_path_set_schemas = None
         super()._handle_search_path(cursor)
+        _served.setdefault(self.connection, set()).add(self.schema_name)
+
+    def _close(self) -> None:
+        served = _served.get(self.connection, ()) if self.connection else ()
+        if self.pool and len(served) > MOST_FIRMS_A_CONNECTION:
+            _served.clear()
+            self.pool.drain()  # The pool's connections take turns, so the rest are as full.
+        super()._close()

@@ -181,3 +181,19 @@ def test_a_scope_hides_other_businesses_rows(business):
     assert not Bill.objects.exists()
     with scope(business=garage):
         assert Bill.objects.count() == 1
+
+
+def test_a_connection_that_has_served_many_firms_is_replaced(committed, firm, monkeypatch):
+    def server_process():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_backend_pid()")
+            return cursor.fetchone()
+
+    monkeypatch.setattr("tenants.backend.base.MOST_FIRMS_A_CONNECTION", 1)
+    with schema_context("firm_south"):
+        first = server_process()
+    assert server_process() == first
+    session = connection.connection
+    connection.close()
+    assert session.closed
+    assert server_process() != first
