@@ -19,7 +19,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if outage == Outage.DATABASE and _is_disk_full():
         outage = Outage.FULL
     status, sentence = (outage.status, outage.sentence) if outage else (500, FAULT)
-    if request.path.startswith("/api/") or not request.accepts("text/html"):
+    # A browser names HTML when it goes to a page. Scripts and programs take anything.
+    if "text/html" not in request.headers.get("Accept", ""):
         return JsonResponse({"detail": sentence}, status=status)
     return HttpResponse(render_to_string("500.html", {"sentence": sentence}), status=status)
 

@@ -78,7 +78,7 @@ def drilled(folder, *, seed=0):
 
 class Drill:
     def __init__(self, live, ledger, dice):
-        self.live, self.ledger, self.dice = live, ledger, dice
+        self.live, self.ledger, self.dice, self.tab = live, ledger, dice, live.client()
         self.report, self.ambushes, self.reviewed = Report(), deque(), set()
         ledger.trouble = self._spring_ambush
         self._connect_ledger()
@@ -89,7 +89,7 @@ class Drill:
             for turn in range(faults):
                 batch = files[round(turn * step) : round((turn + 1) * step)]
                 uploads = [senders.submit(self._upload, *each) for each in batch]
-                verdicts = [reviewers.submit(self._approve, each) for each in self._to_review()]
+                verdicts = [reviewers.submit(self.approve, each) for each in self.to_review()]
                 self.dice.choice(uploads).result()
                 time.sleep(self.dice.uniform(0, 0.5))
                 fault = next(kinds)
@@ -105,17 +105,18 @@ class Drill:
 
     # The users
 
+    def press(self, path):
+        """A button on one of the owner's pages."""
+        return self.tab.post(path, headers={"X-CSRFToken": self.tab.cookies["csrftoken"]})
+
     def _connect_ledger(self):
         add_business(self.live.api, "cafe")
-        with self.live.client() as tab:
-            tab.get(httpx.URL(self.live.printed_link).path)
-
-            def post(path):
-                answer = tab.post(path, headers={"X-CSRFToken": tab.cookies["csrftoken"]})
-                return SimpleNamespace(url=answer.headers["Location"])
-
-            owner = SimpleNamespace(post=post, get=lambda path, query: tab.get(path, params=query))
-            self.ledger.connect(owner, "cafe")
+        self.tab.get(httpx.URL(self.live.printed_link).path)
+        owner = SimpleNamespace(
+            post=lambda path: SimpleNamespace(url=self.press(path).headers["Location"]),
+            get=lambda path, query: self.tab.get(path, params=query),
+        )
+        self.ledger.connect(owner, "cafe")
         wait_until(lambda: self._ask("GET", "ledger/").json()["synced_at"], seconds=300)
         self.coding = {
             key: next(each["id"] for each in self._listed(route) if each["name"] == name)
@@ -147,13 +148,13 @@ class Drill:
         assert answer.json()["id"] not in self.report.acknowledged, "An id was given twice."
         self.report.acknowledged[answer.json()["id"]] = name, data
 
-    def _to_review(self):
+    def to_review(self):
         waiting = self._listed("bills/", state="needs_review")
         return [
             x for x in waiting if x["file"].startswith("approve") and x["id"] not in self.reviewed
         ]
 
-    def _approve(self, bill):
+    def approve(self, bill):
         if (lines := [line | self.coding for line in bill["lines"]]) != bill["lines"]:
             self._ask("PATCH", f"bills/{bill['id']}/", json={"lines": lines})
         verdict = self._ask("POST", f"bills/{bill['id']}/verdict/", json={"verdict": "approve"})
@@ -190,7 +191,7 @@ class Drill:
     def _is_settled(self, reviewers):
         time.sleep(2)
         is_busy = self._unread() or self._listed("bills/", state=UNDER_WAY)
-        reviewed = list(reviewers.map(self._approve, self._to_review()))
+        reviewed = list(reviewers.map(self.approve, self.to_review()))
         return not (is_busy or reviewed or self._listed("bills/", state=UNDER_WAY))
 
     # The faults

@@ -139,7 +139,9 @@ class Supervisor:
     def _restart_crashed(self) -> None:
         for child in chain.from_iterable(self._stages):
             if child.is_started and child.process.poll() is not None:
-                click.echo(f"{child.service.name} stopped unexpectedly. Restarting it.", err=True)
+                news = f"{child.service.name} stopped unexpectedly. Restarting it."
+                with suppress(OSError):  # Our output may go to the disk whose filling stopped it.
+                    click.echo(news, err=True)
                 _stop([child])
                 child.schedule_restart()
                 self._tell_watchdog()

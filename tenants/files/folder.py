@@ -23,7 +23,7 @@ class FolderStore(FileSystemStorage, Store):
         return shutil.disk_usage(next(x for x in (root, *root.parents) if x.exists())).free
 
     def walk(self, folder: str = "") -> Iterator[str]:
-        for parent, _, names in os.walk(self.path(folder)):
+        for parent, _, names in os.walk(self.path(folder), onerror=_raise, followlinks=True):
             yield from (Path(parent, name).relative_to(self.location).as_posix() for name in names)
 
     def delete_folder(self, folder: str) -> None:
@@ -42,6 +42,12 @@ class FolderStore(FileSystemStorage, Store):
             self.delete(name)
             raise
         return name
+
+
+def _raise(error: OSError) -> None:
+    """A folder that cannot be read must not pass for an empty one, least of all in a backup."""
+    if not isinstance(error, FileNotFoundError):
+        raise error
 
 
 def flush_to_disk(path: Path) -> None:

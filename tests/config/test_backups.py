@@ -55,8 +55,9 @@ def test_a_restored_home_has_the_keys_and_files_and_the_doctor_finds_one_that_ro
     original.write_bytes(PDF.replace(b"%PDF", b"%PDG"))
     (picture := next(original.parent.parent.glob("pages/*"))).unlink()
     code, output, _ = copy.attempt("doctor")
-    assert (code, output.count("FAULT")) == (1, 1)
-    assert "need restoring from a backup (2)" in output
+    results = {line[9:25].strip(): line[:8].strip() for line in output.splitlines()}
+    assert (code, results["Stored files"]) == (1, "FAULT")
+    assert {results[each] for each in ("PostgreSQL", "Redis", "OCR", "Keys", "Storage")} == {"ok"}
     assert f"{original.name} has changed" in output
     assert f"{picture.name} is missing" in output
 

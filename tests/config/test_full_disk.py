@@ -38,6 +38,7 @@ def fill(disk):
 def test_a_full_disk_is_named_acknowledges_nothing_and_loses_nothing(disk, tmp_path):
     pdf, large = generator.pdf(a_reading(), seed=2), random.Random(0).randbytes(5_000_000)
     with Installation(tmp_path, LEDGERLANE_HOME=str(disk / "home"), TMPDIR=str(disk)) as live:
+        live.home = disk / "home"
         live.start()
         api, tab = live.api, live.client()
         tab.get(urlsplit(live.printed_link).path)

@@ -7,12 +7,15 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.db import connection
+from django.utils import timezone
 from django_scopes import scope
 
+from automation.jobs import forget_unused_grants
 from automation.models import Connection, Grant
 from autopilot.models import CodingRule
 from invoices import generator
 from invoices.models import Account, Inbox, Mailbox, TrackingOption
+from tenants.businesses import erase_business
 from tenants.exporting import tables_of
 from tenants.files.store import store
 from tenants.models import ApiToken, AuditEvent, Business, BusinessRecord, Member
@@ -105,3 +108,12 @@ def test_nothing_of_an_erased_business_is_in_any_table_or_in_storage(business, p
     assert not list(tables_that_say("Quillfeather"))
     assert not [rows.model for rows in tables_of(business) if rows.exists()]
     assert "invoices_supplier" in tables_that_say("Marlinspike")
+
+
+def test_the_ledger_tokens_that_only_an_erased_business_used_are_forgotten(business, owner):
+    for each in (business, a_business("garage")):
+        grant = Grant.objects.create(kind="xero", holder=each.slug, expires_at=timezone.now())
+        Connection.objects.create(business=each, kind="xero", grant=grant)
+    erase_business(business, by=owner)
+    forget_unused_grants()
+    assert Grant.objects.get().holder == "garage"

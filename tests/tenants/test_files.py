@@ -49,7 +49,11 @@ def test_a_full_disk_is_named_in_the_api_and_on_a_page_and_nothing_is_listed(
             {"file": ContentFile(b"x", "a.pdf")},
             format="multipart",
         ),
-        web.post("/b/cafe/documents/upload/", {"file": ContentFile(b"x", "a.pdf")}),
+        web.post(
+            "/b/cafe/documents/upload/",
+            {"file": ContentFile(b"x", "a.pdf")},
+            headers={"accept": "text/html"},
+        ),
     ]
     assert [answer.status_code for answer in answers] == [507, 507]
     assert "disk is full" in answers[0].json()["detail"]

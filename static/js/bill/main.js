@@ -13,11 +13,13 @@ async function save(form, submitter) {
   const body = new URLSearchParams(new FormData(form, submitter));
   form.inert = true;
   try {
-    await showResponse(await fetch(form.action, { method: "POST", body }));
+    const response = await fetch(form.action, { method: "POST", body });
+    if (response.status >= 500) say((await response.json()).detail, "error");
+    else await showResponse(response);
   } catch {
-    form.inert = false;
     say("That was not saved: Ledgerlane did not answer, or you have been signed out.", "error");
   }
+  form.inert = false;
 }
 
 function edit() {
