@@ -200,7 +200,9 @@ class Session:
     def end(self, error: BaseException | None) -> None:
         sentence = explained(error, self._desk) if error else ""
         if self._run:
-            runs.keep_screenshot(self._run, wait_for(self.tabs.screenshot()))
+            # Until a company is chosen, a sign-in may land in the books of another client.
+            if error or self.connection.company:
+                runs.keep_screenshot(self._run, wait_for(self.tabs.screenshot()))
             failed = Run.State.ABORTED if isinstance(error, Aborted) else Run.State.FAILED
             runs.end(self._run, failed if error else Run.State.DONE, sentence)
         # A ledger may replace its session's cookie at any time.

@@ -51,12 +51,13 @@ def scenes(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
         return JsonResponse({"state": run.state})
     steps = run.steps.defer("candidates")
     shown = [step.scene() | {"picture": picture(step, step.number)} for step in steps]
-    last = shown[-1] if shown else {"tabs": [], "progress": [], "picture": ""}
+    last: dict[str, Any] = shown[-1] if shown else {"tabs": [], "progress": [], "picture": ""}
     ending = {
         "title": "Finished" if run.state == Run.State.DONE else run.get_state_display(),
         "reason": "" if run.error else f"It took {run.seconds:.1f} s.",
         "error": run.error,
-        "tabs": last["tabs"],
+        # The last step may have led to another address.
+        "tabs": [tab | {"address": ""} for tab in last["tabs"]],
         "progress": last["progress"],
         "picture": picture(run, 0) or last["picture"],
     }

@@ -81,6 +81,14 @@ def test_a_page_that_is_not_understood_ends_as_a_failure_with_its_screenshot(con
     assert default_storage.exists(step.run.screenshot.name)
 
 
+@pytest.mark.parametrize("company", ["", "1"])
+def test_the_last_page_is_kept_only_once_the_company_is_known(connection, site, company):
+    connection.store(company=company)
+    with browsing(connection, purpose="Sign in") as run, run.step("Open the ledger"):
+        run.tabs.open("Odoo", f"{site.url}/form")
+    assert bool(Run.objects.get().screenshot) == bool(company)
+
+
 def test_a_tab_keeps_its_state_while_another_is_in_front_and_between_runs(connection, site):
     with browsing(connection, purpose="Look") as run:
         run.tabs.open("Odoo", f"{site.url}/form").get_by_label("Notes").fill("half done")
