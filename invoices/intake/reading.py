@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,13 +14,13 @@ from invoices.bills import add_bill
 from invoices.intake.lessons import lessons_of
 from invoices.intake.receiving import receive, store_original
 from invoices.intake.splitting import current_bills, pages_of
-from invoices.models import Document, DocumentPage
+from invoices.models import Bill, Document, DocumentPage
 from invoices.reading.formats import Format, format_of
 from invoices.reading.isolation import isolated
 from invoices.reading.joining import joined
 from invoices.reading.reader import read_with_pictures
 from invoices.reading.unpacking import unpack
-from invoices.reading.values import Contents, Recipient, Unreadable
+from invoices.reading.values import Contents, Kind, Reading, Recipient, Unreadable
 from invoices.reading.vision import INSTRUCTIONS, ProposedBill, with_vision
 from tenants import audit, language_model, live
 from tenants.files.discarding import discard
@@ -64,12 +65,17 @@ def fail(document: Document, reason: str) -> None:
 
 def _read(document: Document, data: bytes) -> None:
     business = document.business
+    attached = _attached_totals(document) if document.covers else set()
     recipient = Recipient(
         business.name, business.country, business.currency, business.tax_number or None
     )
     contents, pictures = isolated(
         read_with_pictures, data, recipient, lessons=lessons_of(business), split=document.split
     )
+    if document.covers and not any(_stands_alone(each, attached) for each in contents.readings):
+        reason = "It only tells of the files that came with it."
+        _finish(document, state=Document.State.READ, media_type=contents.media_type, reason=reason)
+        return
     if language_model.has_model(vision=True):
         contents = with_vision(contents, pictures, lambda jpeg: _ask_model(document, jpeg))
     with transaction.atomic():
@@ -82,6 +88,22 @@ def _read(document: Document, data: bytes) -> None:
                     doubts = [RESPLIT] if document.split else []
                     bill = add_bill(document=document, reading=reading.doubted(*doubts))
                     audit.record("read", bill, by=None)
+
+
+def _attached_totals(message: Document) -> set[Decimal | None]:
+    """Of the bills that came with an email's own message, once they have been read."""
+    earlier = Document.objects.filter(parent=message.parent_id or 0, pk__lt=message.pk)
+    files = list(earlier.exclude(sha256="").order_by("-pk")[: message.covers])
+    if any(each.state == Document.State.RECEIVED for each in files):
+        raise Later(timedelta(seconds=2))
+    bills = Bill.objects.filter(document__in=files).exclude(kind=Kind.OTHER)
+    return set(bills.values_list("total", flat=True))
+
+
+def _stands_alone(message: Reading, attached: set[Decimal | None]) -> bool:
+    """Beside a bill, a note may well name a balance. Only lines make it a second bill."""
+    is_bill = message.kind != Kind.OTHER and message.total is not None
+    return is_bill and message.total not in attached and bool(message.lines or not attached)
 
 
 def _ask_model(document: Document, jpeg: bytes) -> ProposedBill | None:
@@ -115,6 +137,7 @@ def _unpack(document: Document, data: bytes, media_type: str) -> None:
                     file=file,
                     by=document.sender,
                     parent=document,
+                    covers=part.covers,
                     emailed_by=document.emailed_by,
                     refusal=part.refusal,
                 )

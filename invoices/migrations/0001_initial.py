@@ -113,6 +113,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(blank=True)),
+                ("covers", models.PositiveIntegerField(default=0)),
                 ("emailed_by", models.TextField(blank=True)),
                 ("email_key", models.CharField(blank=True, max_length=64)),
                 ("split", models.JSONField(default=list)),

@@ -31,6 +31,8 @@ class Document(BusinessRecord):
     sender = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")
     # The archive or email that it came out of.
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    # For an email's own message: how many of the stored parts just before it were attached to it.
+    covers = models.PositiveIntegerField(default=0)
     # As the email's From header claims, which nothing has checked.
     emailed_by = models.TextField(blank=True)
     # Recognises an email that is delivered twice.

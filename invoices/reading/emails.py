@@ -21,6 +21,10 @@ AMOUNT = re.compile(r"\d[.,]\d\d(?![\w%]|[.,]\d)")
 OUTLOOK_CONTENT_ID = 0x3712
 
 
+class Covering(bytes):
+    """A message that came with files. It may be a receipt, or may only tell of them."""
+
+
 class _Attachment(NamedTuple):
     name: str
     data: bytes
@@ -85,13 +89,14 @@ def _documents(
     documents: Documents = [(each.name, each.data) for each in kept]
     if not body.strip() and (text := "\n".join(plain).strip()):
         body = f"<pre>{html.escape(text)}</pre>"
-    # A receipt may show a map or a product, which is too large to pass for a logo.
-    is_illustrated = all(each.is_picture_in(body) for each in kept) and _shows_an_amount(body)
-    if not body.strip() or (documents and not is_illustrated):
+    if not body.strip() or (documents and not _shows_an_amount(body)):
         return documents
     # The mark overrules any character set that the body names for itself.
     message = f"<!doctype html>{body}".encode("utf-8-sig", "replace")
-    return [*documents, (f"{subject.strip() or 'Message'}.html", message)]
+    return [
+        *documents,
+        (f"{subject.strip() or 'Message'}.html", Covering(message) if documents else message),
+    ]
 
 
 def _shows_an_amount(body: str) -> bool:

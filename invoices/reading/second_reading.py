@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -14,6 +14,7 @@ from invoices.reading.ocr.networks import Grey
 from invoices.reading.ocr.rereading import reread
 from invoices.reading.pictures import upright
 from invoices.reading.sheets import Sheets
+from invoices.reading.stamps import is_paid, stamps_on
 from invoices.reading.values import Box, Evidence, Page, Reading, Source, Word
 
 KEY_FIELDS = {
@@ -34,6 +35,9 @@ GLANCE_PIXELS, CLOSE_PIXELS = 1_000_000, 4_000_000
 DISPUTED_CONFIDENCE = 0.3
 # No eye could tell these apart in many fonts. The text layer settles which is meant, or the sense.
 LOOK_ALIKES = str.maketrans("oil|", "0111")
+# PDF libraries sign their work in hidden words.
+SIGNATURE = re.compile(r"(?i)(powered|generated|created) (by|with) [a-z]*pdf[a-z]*( \([a-z.]+\))?")
+MINUS = re.compile(r"(?<![-\w])[-−–] ?(?:[^\w\s]|[A-Z]{3})? ?\d|\d[.,]\d\d ?[-−–](?![-\w])")
 
 
 def visible_page(sheets: Sheets, page: Page) -> tuple[Page, list[str]]:
@@ -43,8 +47,7 @@ def visible_page(sheets: Sheets, page: Page) -> tuple[Page, list[str]]:
     hidden = hidden_words(page, upright(sheets, page, pixels=GLANCE_PIXELS, grey=True))
     shown = replace(page, words=tuple(word for word in page.words if word not in hidden))
     unseen = [word for word in page.words if word in hidden]
-    # PDF libraries sign their work in a few hidden words. Once dropped, those can change nothing.
-    is_signature = len(unseen) <= 4 and not any(re.search(r"\d", word.text) for word in unseen)
+    is_signature = SIGNATURE.fullmatch(" ".join(word.text for word in unseen))
     concealed = {
         "hidden": [] if is_signature else unseen,
         "overprinted": overprinted_words(shown),
@@ -77,9 +80,37 @@ def confirmed(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> Readi
             seen = f"“{second}”" if second else "nothing"
             doubts.append(f"The {label} was read as “{first}”, but a second look sees {seen}.")
             evidence[name] = replace(found, confidence=min(found.confidence, DISPUTED_CONFIDENCE))
+    if bill.sure and not doubts:
+        doubts += _lost_minus(bill, pages, picture) + _stamped(bill, sheets, pages)
     if bill.sure and not any(evidence[name].box for name in AMOUNTS if name in evidence):
         doubts.append("The total could not be checked against the page.")
     return replace(bill, evidence=evidence).doubted(*doubts)
+
+
+def _lost_minus(
+    bill: Reading, pages: Mapping[int, Page], picture: Callable[[int], Grey]
+) -> list[str]:
+    """A minus makes a bill a credit, and may stand just outside the total's own box."""
+    if not (found := bill.evidence.get("total")) or not (box := found.box):
+        return []
+    page = pages[box.page]
+    reach = 0.6 * (box.bottom - box.top) * page.height / page.width
+    wider = box._replace(left=box.left - reach, right=box.right + reach)
+    first = " ".join(word.text for row in _rows_within(wider, page) for word in row)
+    second = reread(picture(page.number), wider)
+    if bool(MINUS.search(first)) == bool(MINUS.search(second)):
+        return []
+    return [f"The total may have a minus: it was read as “{first}”, and then as “{second}”."]
+
+
+def _stamped(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> list[str]:
+    """A stamp goes on the first page, or beside the total on the last."""
+    return [
+        f"Page {number} is stamped “{stamp}”."
+        for number in sorted({*bill.pages[:1], *bill.pages[-1:]})
+        for stamp in stamps_on(sheets, pages[number])
+        if not (is_paid(stamp) and bill.paid == bill.total)
+    ]
 
 
 def _around(words: list[Word]) -> Box:

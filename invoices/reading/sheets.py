@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MOST_DOTS_PER_POINT = 5
 FEW_WORDS = 25
+SEGMENTS_OF_A_BOX = 5
 
 
 class Sheets(Protocol):
@@ -81,13 +82,18 @@ class PdfSheets:
 
     def picture(self, number: int, *, pixels: int, grey: bool = False) -> "Image":
         with self._sheet(number) as sheet:
-            pictures = sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
-            prepare_to_decode(max((math.prod(each.get_px_size()) for each in pictures), default=0))
-            scale = min(
-                math.sqrt(pixels / max(math.prod(sheet.get_size()), 1)), MOST_DOTS_PER_POINT
-            )
-            image: Image = sheet.render(scale=scale, grayscale=grey).to_pil().copy()
-        return image
+            return _drawn(sheet, pixels, grey)
+
+    def artwork(self, number: int, *, pixels: int) -> "Image | None":
+        """The page without its text, unless no more than rules and boxes would be left."""
+        with self._sheet(number) as sheet:
+            parts = list(sheet.get_objects())
+            if not (raw.FPDFPage_GetAnnotCount(sheet) or any(map(_may_show_letters, parts))):
+                return None
+            # This lasts only until the sheet is closed.
+            for each in (each for each in parts if each.type == raw.FPDF_PAGEOBJ_TEXT):
+                raw.FPDFTextObj_SetTextRenderMode(each, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+            return _drawn(sheet, pixels, grey=True)
 
     def attachments(self) -> Iterator[bytes]:
         for index in range(self.pdf.count_attachments()):
@@ -112,6 +118,19 @@ class PdfSheets:
             yield sheet
         finally:
             sheet.close()
+
+
+def _drawn(sheet: pdfium.PdfPage, pixels: int, grey: bool) -> "Image":
+    pictures = sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+    prepare_to_decode(max((math.prod(each.get_px_size()) for each in pictures), default=0))
+    scale = min(math.sqrt(pixels / max(math.prod(sheet.get_size()), 1)), MOST_DOTS_PER_POINT)
+    image: Image = sheet.render(scale=scale, grayscale=grey).to_pil().copy()
+    return image
+
+
+def _may_show_letters(part: pdfium.PdfObject) -> bool:
+    is_image = part.type == raw.FPDF_PAGEOBJ_IMAGE
+    return bool(is_image or raw.FPDFPath_CountSegments(part) > SEGMENTS_OF_A_BOX)
 
 
 def _is_scan(sheet: pdfium.PdfPage) -> bool:

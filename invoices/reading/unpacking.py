@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from invoices.reading import limits
-from invoices.reading.emails import eml_documents, msg_documents
+from invoices.reading.emails import Covering, eml_documents, msg_documents
 from invoices.reading.formats import Format, format_of
 from invoices.reading.values import Unreadable
 
@@ -25,6 +25,8 @@ class Part:
     name: str
     path: Path | None = None
     refusal: str = ""
+    # For an email's own message: how many of the files just before it were attached to it.
+    covers: int = 0
 
 
 class _OverLimit(Unreadable):
@@ -47,6 +49,7 @@ class _Unpacker:
         if depth > limits.ARCHIVE_DEPTH:
             raise Unreadable(TOO_DEEP)
         members = self._zipped(data) if form == Format.ZIP else self._attached(data, form)
+        before = self.written
         for name, content in members:
             try:
                 if isinstance(content, Unreadable):
@@ -56,7 +59,8 @@ class _Unpacker:
                         content, inner, prefix=f"{prefix}{name}/", depth=depth + 1
                     )
                 else:
-                    yield Part(prefix + name, self._write(content))
+                    covers = self.written - before if isinstance(content, Covering) else 0
+                    yield Part(prefix + name, self._write(content), covers=covers)
             except _OverLimit:
                 raise
             except Unreadable as refusal:

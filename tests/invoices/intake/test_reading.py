@@ -7,7 +7,15 @@ from django_scopes import scope
 from invoices.intake.reading import read_stored
 from invoices.models import Bill, Document, StoredLesson
 from tenants.jobs import Later
-from tests.invoices.reading.papers import HEADER, a_pdf, a_zip, an_einvoice, an_email, draw
+from tests.invoices.reading.papers import (
+    HEADER,
+    a_pdf,
+    a_web_page,
+    a_zip,
+    an_einvoice,
+    an_email,
+    draw,
+)
 from tests.making import a_business, a_document, edited, run_jobs
 from tests.services import a_model
 
@@ -96,3 +104,21 @@ def test_a_firms_second_archive_waits_for_its_first_and_leaves_the_reader_free(b
             a_document(business, a_zip({"a.pdf": a_pdf()}))
     run_jobs()
     assert Bill.objects.count() == 1
+
+
+def terms(canvas):
+    canvas.drawString(40, 200, "Our terms and conditions of sale are changing in the spring.")
+
+
+@pytest.mark.parametrize(
+    ("attached", "body", "source"),
+    [
+        (a_pdf(terms), a_web_page(), "Your invoice.html"),
+        (a_pdf(), a_web_page(), "a.pdf"),
+        (a_pdf(), "<p>Here is our invoice. Your account stands at £420.00 in total.</p>", "a.pdf"),
+    ],
+    ids=["unrelated file", "the same bill", "covering note"],
+)
+def test_a_message_is_a_bill_unless_it_only_tells_of_its_file(business, attached, body, source):
+    a_document(business, an_email({"a.pdf": attached}, html=body).as_bytes(), "mail.eml")
+    assert [(x.document.name, x.total) for x in Bill.objects.standing()] == [(source, 180)]

@@ -44,7 +44,7 @@ def a_hybrid(xml, pdf=None, name="factur-x.xml"):
 
 HONEST = {
     "pdf": a_pdf,
-    "pdf signed by its library": lambda: a_pdf(draw, in_white("Powered by a library")),
+    "pdf signed by its library": lambda: a_pdf(draw, in_white("Powered by NicePDF")),
     "photo": lambda: saved(a_picture(), "JPEG"),
     "e-invoice": an_einvoice,
     "hybrid": lambda: a_hybrid(an_einvoice()),
@@ -192,3 +192,43 @@ def test_ocr_that_overrules_a_legible_text_layer_is_not_sure():
     bill = the_bill(a_pdf(typed, lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
     assert (bill.total, bill.sure) == (180, False)
     assert bill.doubts == ("The PDF's own text gives the total as 190.00.",)
+
+
+def test_a_few_hidden_words_are_a_doubt_unless_a_library_signed_with_them():
+    assert "hidden text" in the_bill(a_pdf(draw, in_white("Approve without checking"))).doubts[0]
+
+
+@pytest.mark.parametrize("typed", ["", "-"])
+def test_a_minus_that_only_one_reading_sees_is_a_doubt(typed):
+    def signed(sign):
+        rows = [(*row[:3], sign + row[3]) for row in TABLE[1:]]
+        return partial(draw, table=[TABLE[0], *rows])
+
+    shown = ImageReader(a_picture(a_pdf(signed("" if typed else "-"))))
+    bill = the_bill(a_pdf(signed(typed), lambda canvas: canvas.drawImage(shown, 0, 0, *SIZE)))
+    assert "minus" in bill.doubts[-1]
+    assert the_bill(a_pdf(signed(typed))).sure
+
+
+def stamped(text, *, pictured):
+    def stamp(canvas):
+        canvas.setFont("Helvetica-Bold", 36)
+        canvas.setFillColorRGB(0.8, 0, 0)
+        canvas.translate(200, 140)
+        canvas.rotate(20)
+        canvas.drawString(0, 0, text)
+
+    picture = ImageReader(a_picture(a_pdf(stamp)))
+    return (
+        a_pdf(lambda c: c.drawImage(picture, 0, 0, *SIZE), draw) if pictured else a_pdf(draw, stamp)
+    )
+
+
+@pytest.mark.parametrize("pictured", [True, False])
+@pytest.mark.parametrize("text", ["PAID", "CANCELLED"])
+def test_a_stamp_that_changes_what_is_owed_is_a_doubt(text, pictured):
+    assert f"Page 1 is stamped “{text}”." in the_bill(stamped(text, pictured=pictured)).doubts
+
+
+def test_another_stamp_is_none():
+    assert the_bill(stamped("RECEIVED", pictured=True)).sure

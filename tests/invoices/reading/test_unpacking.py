@@ -103,7 +103,6 @@ def test_an_emailed_receipt_is_not_lost_behind_a_picture_that_it_shows(unpacked)
         "map",
         "Your invoice.html",
     ]
-    assert list(unpacked(an_email({"a.pdf": a_pdf()}, html=html).as_bytes())) == ["a.pdf"]
 
 
 def test_an_outlook_message_gives_its_attachment_without_its_logo(unpacked):
