@@ -55,7 +55,12 @@ def _tax_at_one_rate(
     taxable = {ZERO}
     for line in bill.lines:
         taxable |= {each + line.net for each in taxable}
-    nearest = min((each * rate / 100 for each in taxable), key=lambda each: abs(each - tax))
+    shares = [rate / 100]
+    if bill.lines_net:
+        # Where prices include tax, the reader has taken it evenly off lines that bore none.
+        shares.append((bill.lines_net + tax) / bill.lines_net * rate / (100 + rate))
+    taxes = (each * share for each in taxable for share in shares)
+    nearest = min(taxes, key=lambda each: abs(each - tax))
     is_explained = abs(nearest - tax) <= bill.leeway
     expected = rounded(nearest if is_explained else bill.lines_net * rate / 100, bill.currency)
     return expected, expected

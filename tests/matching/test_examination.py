@@ -20,6 +20,7 @@ from invoices.suppliers import add_supplier
 from matching.examination import repeats_a_rejected_bill
 from matching.models import Order, Tolerance
 from matching.orders.quantities import links_of
+from tests.invoices.reading.papers import a_pdf
 from tests.making import (
     a_bill,
     a_document,
@@ -246,3 +247,22 @@ def test_a_correction_keeps_the_goods_of_an_order_that_was_never_quoted(business
 
     assert correct(due_date=dt.date(2026, 5, 1)) == ["PO-1001"]
     assert correct(po_number=rival.number) == ["PO-2002"]
+
+
+@pytest.mark.parametrize(("tax", "is_wrong"), [("1.50", False), ("1.70", True)])
+def test_a_till_receipt_may_mix_rates_without_marking_its_lines(business, tax, is_wrong):
+    items = [("Bread", "3.00"), ("Wine", "9.00"), ("Milk", "2.40"), ("TOTAL", "14.40")]
+    rows = [*items, ("CARD", "14.40"), ("Includes VAT 20%", tax)]
+
+    def till(canvas):
+        canvas.setFont("Courier", 9)
+        for at, text in enumerate(["CORNER STORES LTD", "RECEIPT", "17/03/2026 10:42"]):
+            canvas.drawString(15, 180 - 13 * at, text)
+        for at, (name, amount) in enumerate(rows):
+            canvas.drawString(15, 125 - 13 * at, name)
+            canvas.drawRightString(165, 125 - 13 * at, f"£{amount}")
+
+    bill = a_document(business, a_pdf(till, size=(180, 200))).bills.get()
+
+    assert (bill.lines.count(), bill.tax) == (3, Decimal(tax))
+    assert ("tax_mismatch" in codes(bill)) == is_wrong
