@@ -1,5 +1,8 @@
+import datetime as dt
+
 import environ
 import pytest
+import time_machine
 from django.conf import settings
 from django.core.cache import cache, caches
 from django.core.management import call_command
@@ -14,6 +17,7 @@ from tenants.models import Member, Role
 from tests.making import HOST, OTHER_HOST, a_business, a_member, api_as, signed_in
 
 pytest_plugins = ["tests.servers"]
+TODAY = dt.date(2027, 1, 2)
 
 # Hypothesis mixes in constants from whichever modules are loaded, so a seeded test's cases would
 # depend on the tests that ran before it.
@@ -64,7 +68,16 @@ def committed(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def firm(request, django_db_setup):
+def calendar(request):
+    """The tests' bills have fixed dates and history fades, so the day is fixed too."""
+    # A server in another process keeps the real time.
+    days = dt.timedelta() if "live" in request.fixturenames else TODAY - dt.date.today()
+    with time_machine.travel(days):
+        yield
+
+
+@pytest.fixture
+def firm(request, django_db_setup, calendar):
     """The test runs in this firm's schema, in a transaction unless it is `committed`."""
     if "committed" not in request.fixturenames:
         request.getfixturevalue("db")
