@@ -47,12 +47,22 @@ def corrected(bill: Bill, content: BillContent, *, by: Member) -> tuple[BillCont
 
 
 @transaction.atomic
-def correct(*, bill: Bill, revision: int, content: BillContent, by: Member, note: str = "") -> None:
+def correct(
+    *,
+    bill: Bill,
+    revision: int,
+    content: BillContent,
+    by: Member,
+    note: str = "",
+    only_plan: bool = False,
+) -> outbox.Correction:
     take_turn(bill.business)
     bill = Bill.objects.filter(state=Bill.State.PUBLISHED).lock(bill.pk, revision=revision)
     content, posting = corrected(bill, content, by=by)
+    if only_plan:
+        return outbox.plan_correction(bill, posting)
     bills.correct(bill, content, by=by, note=note)
-    outbox.correct(bill, posting)
+    return outbox.correct(bill, posting)
 
 
 def _payee_account(content: BillContent) -> tuple[str, ...]:

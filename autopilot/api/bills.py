@@ -7,7 +7,16 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from autopilot.api.serializers import BillSerializer, EditSerializer, VerdictSerializer, edited
+from autopilot import corrections, handling
+from autopilot.api.serializers import (
+    BillSerializer,
+    CorrectionSerializer,
+    DisputeSerializer,
+    EditSerializer,
+    StepsSerializer,
+    VerdictSerializer,
+    edited,
+)
 from autopilot.verdicts import VERBS
 from invoices import bills
 from invoices.models import Bill
@@ -51,4 +60,24 @@ class BillViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet)
         bill, details = self.get_object(), self.validated(VerdictSerializer)
         bills.await_checks(bill.pk)
         VERBS[details.pop("verdict")](bill=bill, reviewer=self.member, **details)
+        return self.retrieve(request)
+
+    @extend_schema(request=CorrectionSerializer, responses=StepsSerializer)
+    @action(detail=True, methods=["post"])
+    def correction(self, request: Request, **route: Any) -> Response:
+        """Changes a published bill. The steps say how that reaches the books."""
+        bill, changes = self.get_object(), self.validated(CorrectionSerializer)
+        details = {"note": changes.pop("note"), "only_plan": changes.pop("preview")}
+        details["revision"] = changes.pop("revision", bill.revision)
+        content = edited(bill.content(), changes)
+        plan = corrections.correct(bill=bill, content=content, by=self.member, **details)
+        return Response({"steps": plan.steps})
+
+    @extend_schema(request=DisputeSerializer)
+    @action(detail=True, methods=["post"])
+    def dispute(self, request: Request, **route: Any) -> Response:
+        """Holds a bill as disputed, for a reason, or ends that."""
+        bill = self.get_object()
+        handling.set_dispute(bill=bill, by=self.member, **self.validated(DisputeSerializer))
+        bills.await_checks(bill.pk)
         return self.retrieve(request)

@@ -70,6 +70,7 @@ class BillSerializer(HeaderSerializer):
     document = serializers.IntegerField(source="document_id", allow_null=True)
     file = serializers.CharField(source="document.name", allow_null=True)
     net = Amount(allow_null=True)
+    disputed = serializers.BooleanField()
     sure = serializers.BooleanField(source="reading.sure", default=False)
     lines = serializers.SerializerMethodField()
     charges = serializers.SerializerMethodField()
@@ -106,6 +107,20 @@ class EditSerializer(HeaderSerializer):
         if code not in dict(currencies()):
             raise serializers.ValidationError("This is not the code of a currency.")
         return code
+
+
+class CorrectionSerializer(EditSerializer):
+    note = serializers.CharField(allow_blank=True, default="", max_length=2000)
+    preview = serializers.BooleanField(default=False, help_text="Gives the steps, and takes none.")
+
+
+class StepsSerializer(serializers.Serializer[Any]):
+    steps = serializers.ListField(child=serializers.CharField())
+
+
+class DisputeSerializer(serializers.Serializer[Any]):
+    disputed = serializers.BooleanField()
+    reason = serializers.CharField(allow_blank=True, default="", max_length=2000)
 
 
 def edited(content: BillContent, changes: dict[str, Any]) -> BillContent:

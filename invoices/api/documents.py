@@ -6,15 +6,23 @@ from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.settings import api_settings
 
+from invoices.intake import splitting
 from invoices.intake.receiving import receive
 from invoices.models import Document
 from invoices.views.documents import download
 from tenants.api.base import FirmViewSet
 from tenants.models import Ability
+
+_FOR_REVIEWERS: dict[str, Any] = {
+    "to_write": Ability.REVIEW,
+    "parser_classes": api_settings.DEFAULT_PARSER_CLASSES,
+}
 
 
 class UploadSerializer(serializers.Serializer[Any]):
@@ -45,6 +53,16 @@ class DocumentSerializer(serializers.ModelSerializer[Document]):
         ]
 
 
+class SplitSerializer(serializers.Serializer[Any]):
+    starts = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The pages on which a bill starts."
+    )
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    document = serializers.IntegerField(help_text="The one whose pages follow this one's.")
+
+
 class DocumentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmViewSet):
     """Uploaded files. `state` goes from `received` to `read`, or to `failed` with a reason.
 
@@ -69,3 +87,20 @@ class DocumentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, FirmView
     def original(self, request: Request, **route: Any) -> FileResponse:
         """The file, byte for byte as it was received."""
         return download(self.get_object())
+
+    @extend_schema(request=SplitSerializer, responses={202: DocumentSerializer})
+    @action(detail=True, methods=["post"], **_FOR_REVIEWERS)
+    def split(self, request: Request, **route: Any) -> Response:
+        """A bill whose pages change is rejected, and they are read afresh."""
+        pk = self.get_object().pk
+        splitting.resplit(document_id=pk, by=self.member, **self.validated(SplitSerializer))
+        return Response(DocumentSerializer(self.get_object()).data, status=202)
+
+    @extend_schema(request=MergeSerializer, responses={202: DocumentSerializer})
+    @action(detail=True, methods=["post"], **_FOR_REVIEWERS)
+    def merge(self, request: Request, **route: Any) -> Response:
+        """The two become a new document of one bill, and their own bills are rejected."""
+        first, other = self.get_object(), self.validated(MergeSerializer)["document"]
+        second = get_object_or_404(self.get_queryset(), pk=other)
+        merged = splitting.merge(first_id=first.pk, second_id=second.pk, by=self.member)
+        return Response(DocumentSerializer(merged).data, status=202)

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from invoices import generator
 from invoices.reading import limits
-from tests.making import a_bill, a_business, a_reading, run_jobs
+from tests.making import a_bill, a_business, a_reading, published, run_jobs, settled
 
 CAFE = "/api/v1/businesses/cafe"
 
@@ -85,3 +85,23 @@ def test_the_openapi_page_describes_the_routes(api, capsys):
     assert "/api/v1/businesses/{business}/bills/{id}/verdict/" in schema["paths"]
     assert api.get("/api/v1/").status_code == 200
     assert capsys.readouterr().err == ""
+
+
+def test_a_published_bill_is_corrected_after_a_preview(business, api, owner):
+    bill = published(a_bill(business, number="B1"), by=owner)
+    route, change = f"{CAFE}/bills/{bill.pk}/correction/", {"number": "B2", "note": "A slip."}
+
+    steps = api.post(route, change | {"preview": True}).json()["steps"]
+    assert ("numbered B2" in steps[0], settled(bill).number) == (True, "B1")
+
+    assert api.post(route, change).json()["steps"] == steps
+    assert settled(bill).number == "B2"
+    assert api.post(route, {"number": "B3", "revision": 1}).status_code == 409
+    assert api.post(f"{CAFE}/bills/{a_bill(business).pk}/correction/", change).status_code == 409
+
+
+def test_a_bill_is_disputed_for_a_reason(business, api):
+    route = f"{CAFE}/bills/{a_bill(business).pk}/dispute/"
+    assert api.post(route, {"disputed": True}).status_code == 422
+    assert api.post(route, {"disputed": True, "reason": "Short."}).json()["disputed"]
+    assert not api.post(route, {"disputed": False}).json()["disputed"]

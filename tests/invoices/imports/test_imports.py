@@ -226,3 +226,24 @@ def test_a_waiting_bill_cannot_be_approved_between_an_import_and_its_recheck(bus
 
     assert not Bill.objects.awaiting_verdict().exists()
     assert settled(bill).state == "blocked"
+
+
+def test_the_api_maps_the_columns_of_an_import_that_failed(business, api):
+    table = imported(business, "Wann,Wer,Zaster\n03/04/25,Acme,5.000")
+    route = f"/api/v1/businesses/cafe/imports/history/{table.pk}/"
+    columns = {"date": "Wann", "supplier": "Wer", "amount": "Zaster"}
+    assert api.post(f"{route}mapping/", {"columns": {"colour": "Wer"}}).status_code == 400
+
+    api.post(f"{route}mapping/", {"columns": columns, "answers": {"date": "?", "amount": "?"}})
+    run_jobs()
+    assert api.get(route).json()["state"] == "failed"
+
+    mapping = {"columns": columns, "answers": {"date": "mdy", "amount": "."}}
+    assert api.post(f"{route}mapping/", mapping).status_code == 202
+    run_jobs()
+
+    assert (str(Bill.objects.get().date), api.get(route).json()["mapping"]) == (
+        "2025-03-04",
+        mapping,
+    )
+    assert api.post(f"{route}mapping/", mapping).status_code == 409

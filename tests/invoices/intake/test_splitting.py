@@ -75,3 +75,17 @@ def test_another_businesss_document_cannot_be_merged_in(batch, web):
     theirs = a_document(a_business("garage"), a_pdf())
     web.post(f"/b/cafe/documents/{batch.pk}/merge/", {"other": theirs.pk})
     assert Document.objects.get() == batch
+
+
+def test_the_api_splits_and_merges_too(business, batch, api):
+    route = f"/api/v1/businesses/cafe/documents/{batch.pk}"
+    assert api.post(f"{route}/split/", {"starts": [9]}).status_code == 422
+    assert api.post(f"{route}/split/", {"starts": [3]}).json()["state"] == "received"
+    run_jobs()
+    assert layout(batch) == [[1, 2], [3]]
+
+    back = a_document(business, a_pdf())
+    assert api.post(f"{route}/merge/", {"document": back.pk + 1}).status_code == 404
+    merged = api.post(f"{route}/merge/", {"document": back.pk}).json()
+    run_jobs()
+    assert layout(Document.objects.get(pk=merged["id"])) == [[1, 2, 3, 4]]
