@@ -71,7 +71,9 @@ def committed(django_db_setup, django_db_blocker):
 def calendar(request):
     """The tests' bills have fixed dates and history fades, so the day is fixed too."""
     # A server in another process keeps the real time.
-    days = dt.timedelta() if "live" in request.fixturenames else TODAY - dt.date.today()
+    days = (
+        dt.timedelta() if "live" in request.fixturenames else TODAY - dt.datetime.now(dt.UTC).date()
+    )
     with time_machine.travel(days):
         yield
 
