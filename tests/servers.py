@@ -12,6 +12,8 @@ from config.servers.postgres import Postgres
 from config.servers.redis import Redis
 from tests.installation import Installation
 
+BLOCKED = "Content Security Policy"
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "browser: runs in Chromium")
@@ -72,8 +74,6 @@ def page(chromium, live):
         base_url=live.url, viewport={"width": 1440, "height": 900}
     ) as context:
         context.on("weberror", lambda event: errors.append(event.error))
-        context.on(
-            "console", lambda x: "Content Security Policy" in x.text and errors.append(x.text)
-        )
+        context.on("console", lambda x: BLOCKED in x.text and errors.append(x.text))
         yield context.new_page()
     assert errors == []

@@ -72,13 +72,17 @@ def faults_of(operation, books, program, *, examples):
     return [f"{fault}\n    {sent}" for fault, sent in faults.items()]
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(100, marks=pytest.mark.simulation)])
+@pytest.mark.parametrize("examples", [16, pytest.param(100, marks=pytest.mark.simulation)])
 def test_no_request_makes_the_api_fail(books, settings, examples):
     settings.API_CALLS_A_MINUTE = 10**9
     schema = schemathesis.openapi.from_dict(signed_out().get("/api/v1/schema/?format=json").json())
     program = api_as(books.owner)
     operations = [each.ok() for each in schema.get_all_operations()]
-    faults = [x for each in operations for x in faults_of(each, books, program, examples=examples)]
+    faults = []
+    for operation in operations:
+        # A read takes little but paging, so most of the effort goes on writes.
+        effort = examples // 4 if operation.method.upper() == "GET" else examples
+        faults += faults_of(operation, books, program, examples=effort)
     assert len(operations) > 30
     assert "\n".join(faults) == ""
 

@@ -1,4 +1,4 @@
-"""The pages of two-factor sign-in, in a browser."""
+"""Two-factor sign-in and the content policy, in a browser."""
 
 import time
 
@@ -6,6 +6,7 @@ from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from playwright.sync_api import expect
 
 from tests.browsing import Client, invited
+from tests.servers import BLOCKED
 from tests.test_every_page import faults_of
 
 
@@ -35,3 +36,14 @@ def test_a_member_turns_it_on_signs_in_with_a_recovery_code_and_is_reset(live, p
         tab.goto(link)
         expect(tab.get_by_role("link", name=email)).to_be_visible()
     assert faults == []
+
+
+def test_an_inline_script_is_blocked_in_words_that_would_fail_any_other_test(live, chromium):
+    with chromium.new_context() as context:
+        tab = context.new_page()
+        tab.goto(f"{live.url}/accounts/login/")
+        with tab.expect_console_message(lambda message: BLOCKED in message.text, timeout=60_000):
+            tab.evaluate("""document.body.append(
+                Object.assign(document.createElement("script"), {text: "document.title = 'ran'"})
+            )""")
+        assert tab.title() != "ran"

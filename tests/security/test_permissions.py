@@ -15,7 +15,7 @@ from django_scopes import scope
 from django_tenants.utils import schema_context
 
 from config.urls import socket_patterns
-from invoices.models import Account
+from invoices.models import Account, Bill
 from matching.models import OrderLine
 from tenants.firms.founding import ensure_operator
 from tenants.members import change_access
@@ -229,6 +229,7 @@ def test_nor_can_another_businesss_record_be_named_in_what_is_sent(books):
     own |= {"supplier": order.supplier_id, "tax_code": None}
     with scope(business=books.business):
         cafes = ids | {"line": OrderLine.objects.get().pk}
+        cafes_bill = Bill.objects.get(pk=ids["bill"])
 
     def answers(named):
         base, day = "/api/v1/businesses/garage", {"date": "2026-03-01"}
@@ -246,9 +247,10 @@ def test_nor_can_another_businesss_record_be_named_in_what_is_sent(books):
     assert {each.status_code for each in answers(cafes)} <= {400, 404, 422}
 
     _, outsider = a_visitor(books, "reviewer", garage)
-    for pk, is_rejected in [(ids["bill"], False), (bill.pk, True)]:
-        outsider.tries(Row("POST", "reviewers", "/selection/", f"action=reject&bills={pk}:1"))
-        assert bool(outsider.written) == is_rejected
+    for each in (cafes_bill, bill):
+        fields = f"action=reject&bills={each.pk}:{each.revision}"
+        outsider.tries(Row("POST", "reviewers", "/selection/", fields))
+        assert bool(outsider.written) == (each == bill)
 
 
 def test_no_one_revokes_another_members_token(books):
