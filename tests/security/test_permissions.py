@@ -28,6 +28,7 @@ from tests.making import (
     a_business,
     a_member,
     api_as,
+    settled,
     signed_out,
     with_two_factor,
 )
@@ -247,10 +248,10 @@ def test_nor_can_another_businesss_record_be_named_in_what_is_sent(books):
     assert {each.status_code for each in answers(cafes)} <= {400, 404, 422}
 
     _, outsider = a_visitor(books, "reviewer", garage)
-    for each in (cafes_bill, bill):
+    for each in (cafes_bill, settled(bill)):
         fields = f"action=reject&bills={each.pk}:{each.revision}"
         outsider.tries(Row("POST", "reviewers", "/selection/", fields))
-        assert bool(outsider.written) == (each == bill)
+        assert bool(outsider.written) == (each == bill), outsider.response.text
 
 
 def test_no_one_revokes_another_members_token(books):
