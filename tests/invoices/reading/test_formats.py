@@ -133,6 +133,7 @@ def test_a_hidden_price_list_does_not_count_towards_a_workbooks_pages():
 
 GROWTH = """
 import re, sys
+import invoices.reading.ocr.networks
 from invoices.reading.picture_sheets import PictureSheets
 
 def peak():
