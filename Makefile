@@ -23,8 +23,8 @@ test-browser: setup chromium
 test-odoo: setup chromium
 	@$(WITH_CHROMIUM) tests/odoo/with-odoo.sh $(BIN)/pytest -m odoo $(ARGS)
 
-test-simulation: setup
-	@$(BIN)/pytest --numprocesses 2 -m simulation $(ARGS)
+test-simulation: setup chromium
+	@$(WITH_CHROMIUM) $(BIN)/pytest --numprocesses 2 -m simulation $(ARGS)
 
 screenshots: setup chromium
 	@$(WITH_CHROMIUM) $(BIN)/python -m docs.screenshots

@@ -36,7 +36,7 @@ class Controls:
         self.takeovers = 0
         self._was_driven = False
         self._steps_allowed = 0
-        self._released_by = self._aborted_by = self._agents_tab = ""
+        self._released_by = self.aborted_by = self._agents_tab = ""
         self._held_at = self._touched_at = 0.0
         self._changed = asyncio.Event()
         self._inputs: asyncio.Queue[wire.Input] = asyncio.Queue(1000)
@@ -67,7 +67,7 @@ class Controls:
                 self.is_paused, self.driver, self.question = False, None, ""
                 self._steps_allowed, self._released_by = 0, message.name
             case "abort":
-                self._aborted_by = message.name
+                self.aborted_by = message.name
         self._changed.set()
         self.on_change()
 
@@ -100,8 +100,8 @@ class Controls:
 
     @property
     def _must_wait(self) -> bool:
-        if self._aborted_by:
-            raise Aborted(f"{self._aborted_by} stopped the browser.")
+        if self.aborted_by:
+            raise Aborted(f"{self.aborted_by} stopped the browser.")
         return bool(self.question or self.driver or (self.is_paused and not self._steps_allowed))
 
     async def _hold(self, patience: float) -> None:

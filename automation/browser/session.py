@@ -98,6 +98,11 @@ class Session:
         """When this grows, a person has used the page, and what was filled in may have changed."""
         return self._controls.takeovers
 
+    @property
+    def aborted_by(self) -> str:
+        """An abort is raised only between steps, and a step that is stuck may fail first."""
+        return self._controls.aborted_by
+
     def scrubbed(self, text: str) -> str:
         """For text from the page that is to be stored or logged."""
         return self._desk.passwords.scrubbed(text)

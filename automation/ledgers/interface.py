@@ -37,6 +37,10 @@ class NoSuchCurrency(Declined):
         )
 
 
+class HalfDone(Declined):
+    """It waits for a person as any other, but some of it may have been done."""
+
+
 class Fault(LedgerError):
     """The ledger broke down on this one request, perhaps after doing it."""
 

@@ -13,6 +13,7 @@ from automation.corrections import own_entry
 from automation.ledgers.interface import (
     Declined,
     Fault,
+    HalfDone,
     Ledger,
     NoAnswer,
     SignedOut,
@@ -150,6 +151,8 @@ class Sender:
         bill = replace(bill, status=own.seen.status if own.seen else bill.status)
         try:
             self.ledger.amend(own.ref, bill)
+        except HalfDone:
+            raise
         except Declined:
             entry.store(in_doubt_since=None)
             raise
@@ -216,7 +219,7 @@ class Sender:
         self._claim(entry, in_doubt_since=timezone.now())
         try:
             ref = create(f"{entry.marker}-{entry.round}")
-        except NoAnswer:
+        except (NoAnswer, HalfDone):
             raise
         except (Declined, Unavailable, SignedOut):
             entry.store(in_doubt_since=None)

@@ -5,25 +5,26 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar
 
 from playwright.sync_api import ElementHandle, Error, Frame, Page
 
+from automation.browser.perception import vision
 from automation.browser.perception.finding import find, present, rendered
-from automation.browser.perception.observing import handle_of
+from automation.browser.perception.observing import handle_of, script
 from automation.browser.perception.values import Found, Role, Target, Unsure
 from automation.browser.plans.facts import Choice
 from automation.browser.plans.language import Plan
 from automation.browser.session import Session
-from automation.ledgers.interface import Declined
+from automation.ledgers.interface import Declined, Unavailable
 
 T = TypeVar("T")
 # How often to look for something that is yet to appear, and the seconds between looks.
 MOST_LOOKS, POLL = 120, 0.025
-# In milliseconds, as Playwright counts.
-ACTING = 20_000
+# In milliseconds, as Playwright counts. A ledger's first page can take very long.
+ACTING, LOADING = 20_000, 90_000
+_script = partial(script, beside=__file__)
 
 
 class Refused(Declined):
@@ -37,11 +38,6 @@ class Held:
     editable: bool = False
     is_beside: bool = False
     options: list[str] | None = None
-
-
-@cache
-def _script(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text()
 
 
 def cells(page: Page | Frame, selector: str) -> list[list[str | None]]:
@@ -63,10 +59,16 @@ class Hands:
         self.session, self.plan, self.signed_in = session, plan, signed_in
         # Until then, the page is as an earlier run left it, and may be out of date.
         self.has_opened = False
+        self.before_commit: Callable[[], None] = lambda: None
 
     @property
     def page(self) -> Page:
         return self.session.page
+
+    def go(self, address: str) -> None:
+        if (answer := self.page.goto(address, timeout=LOADING)) and answer.status >= 500:
+            ledger = self.session.connection
+            raise Unavailable(f"{ledger} is out of service (HTTP {answer.status}).")
 
     def settle(self) -> None:
         """Waits for the page to be drawn and still, and closes any dialog that only informs."""
@@ -82,7 +84,7 @@ class Hands:
 
     def find(self, target: Target) -> Found:
         return self.eventually(lambda: present(self.page, target)) or find(
-            self.page, target, patience=0
+            self.page, target, patience=0, look=vision.look
         )
 
     def held(self, found: Found) -> Held:
@@ -106,7 +108,7 @@ class Hands:
             return found if found and self.held(found).editable else None
 
         self.settle()
-        if opened := self.eventually(field):
+        if self.held(opened := self.eventually(field) or self.find(target)).editable:
             return handle_of(self.page, opened.element)
         raise Unsure(f"The {target} cannot be typed into.")
 

@@ -3,14 +3,14 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
 from urllib.parse import quote, urlsplit
 
 from playwright.sync_api import ElementHandle, Error
 
-from automation.browser.engine.hands import ACTING, Hands, held, was_redrawn
+from automation.browser.engine.hands import ACTING, LOADING, Hands, held, was_redrawn
 from automation.browser.engine.proofreading import Expected, slips
 from automation.browser.perception.finding import present
 from automation.browser.perception.observing import handle_of
@@ -22,8 +22,6 @@ from automation.browser.plans.notation import Notation
 from automation.browser.steps import Attempt
 
 MOST_TRIES = 4
-# A ledger's first page can take as long as this, in milliseconds.
-LOADING = 90_000
 Task = tuple[plans.Step, Facts]
 
 
@@ -52,7 +50,9 @@ class Performer:
         self.targets = [x.target for x in plans.flattened(steps) if hasattr(x, "target")]
         self.filled: dict[Target, tuple[plans.Fill, Facts]] = {}
         self.expected: dict[Target, Expected] = {}
+        self.takeovers_before = self.session.takeovers
         self.takeovers_checked: int | None = None
+        self.url = hands.page.url
         # From here on, the ledger may have been changed whatever happens.
         self.has_committed = False
 
@@ -75,6 +75,7 @@ class Performer:
                     for target, fact in step.also.items():
                         self.expected[target] = Expected(target, facts[fact])
                     self._check()
+            self.url = self.hands.page.url
 
     def _open(self, step: plans.Open, facts: Facts) -> None:
         page, url = self.hands.page, address_of(self.session.connection.address, step.path, facts)
@@ -89,7 +90,7 @@ class Performer:
                 handle_of(page, found.element).click(timeout=ACTING)
                 page.wait_for_url(url, timeout=LOADING)
             else:
-                page.goto(url, timeout=LOADING)
+                self.hands.go(url)
             self.hands.settle()
 
     def _fill(self, step: plans.Fill, facts: Facts) -> None:
@@ -124,10 +125,14 @@ class Performer:
         target = self._bound(step.target, facts)
 
         def click(handle: ElementHandle) -> None:
-            self.has_committed |= isinstance(step, plans.Commit)
+            if isinstance(step, plans.Commit):
+                self.hands.before_commit()
+                self.has_committed = True
             handle.click(timeout=LOADING if self.has_committed else ACTING)
 
         with self._step(step, facts, target) as attempt:
+            if self.expected and not self.filled and self._was_taken_over:
+                raise Unsure("Someone has used it since its values were read back.")
             if self.takeovers_checked not in (None, self.session.takeovers):
                 self._check()
             self._use(target, attempt, click)
@@ -138,7 +143,11 @@ class Performer:
 
         def give(handle: ElementHandle) -> None:
             handle.set_input_files(
-                {"name": original.name, "mimeType": original.media_type, "buffer": original.data}
+                {
+                    "name": original.distinct_name,
+                    "mimeType": original.media_type,
+                    "buffer": original.data,
+                }
             )
 
         with self._step(step, facts, step.target) as attempt:
@@ -164,6 +173,7 @@ class Performer:
             self.session.ask(
                 f"{_told([x.sentence for x in found])} Put it right, or go on if it is."
             )
+            self._require_same_page()
             after = slips(self.hands, self.notation, self.expected.values())
             # A person can vouch for what is on the screen, but not for an unapproved value.
             if wrong := [each.sentence for each in after if not each.is_sight_alone]:
@@ -189,16 +199,29 @@ class Performer:
             self.hands.settle()
         return None
 
+    @property
+    def _was_taken_over(self) -> bool:
+        return self.session.takeovers > self.takeovers_before
+
+    def _require_same_page(self) -> None:
+        """Or the steps that are left would fill in, and save, whichever record is showing."""
+        if self._was_taken_over and self.hands.page.url != self.url:
+            raise Unsure("It was handed back at another page than it was taken over at.")
+
+    @contextmanager
     def _step(
         self, step: plans.Step, facts: Facts, target: Target | None = None
-    ) -> AbstractContextManager[Attempt]:
-        return self.session.step(
+    ) -> Iterator[Attempt]:
+        with self.session.step(
             title(step, facts),
             action=type(step).__name__.lower(),
             reason=reason(step),
             following=title(*self.tasks[0]) if self.tasks else "",
             target=target,
-        )
+        ) as attempt:
+            if not isinstance(step, plans.Open):
+                self._require_same_page()
+            yield attempt
 
     def _bound(self, target: Target, facts: Facts) -> Target:
         others = (x for x in self.targets if x.role == target.role and x.labels != target.labels)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from playwright.sync_api import Error
 
 from automation.browser.engine.hands import Hands
-from automation.browser.engine.performer import LOADING, Performer
+from automation.browser.engine.performer import Performer
 from automation.browser.perception.values import Unsure
 from automation.browser.plans.language import Plan
 from automation.browser.plans.notation import Notation
@@ -15,7 +15,7 @@ from automation.ledgers.interface import SignedOut, Unavailable
 
 # Asks for the page without leaving the one that is showing.
 IS_SENT = """async ([address, selector]) => {
-  const answer = await fetch(address);
+  const answer = await fetch(address, { signal: AbortSignal.timeout(30000) });
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   return answer.status >= 500 || Boolean(page.querySelector(selector));
 }"""
@@ -39,9 +39,7 @@ def sign_in(session: Session, plan: Plan, *, lapsed: bool = False) -> None:
             return False
         if not _set_cookies(session, plan) and is_warm:
             return True
-        answer = session.page.goto(connection.address + plan.home, timeout=LOADING)
-        if answer and answer.status >= 500:
-            raise Unavailable(f"{connection} is out of service (HTTP {answer.status}).")
+        hands.go(connection.address + plan.home)
         hands.settle()
         return hands.shows(plan.sign_in.inside)
 
@@ -60,7 +58,10 @@ def sign_in(session: Session, plan: Plan, *, lapsed: bool = False) -> None:
                 raise SignedOut(
                     f"{connection} did not accept the sign-in: {session.scrubbed(words)[:200]}"
                 ) from error
-            raise SignedOut(f"Could not sign in to {connection}. {error}") from error
+            # A page that is slow or strange today may be neither tomorrow.
+            needs_person = isinstance(error, Stopped) or hands.shows(plan.sign_in.second_factor)
+            told = SignedOut if needs_person else Unavailable
+            raise told(f"Could not sign in to {connection}. {error}") from error
 
     session.sign_in(check=check, enter=enter)
 

@@ -1,12 +1,14 @@
 """The `Ledger` whose every write is a plan performed in its pages."""
 
 import datetime as dt
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from automation.browser.engine.hands import Refused
@@ -16,7 +18,15 @@ from automation.browser.ledger.listings import ListedBooks
 from automation.browser.ledger.visit import Visit
 from automation.browser.plans.facts import Facts
 from automation.browser.plans.language import Steps
-from automation.ledgers.interface import Declined, Fault, LedgerError, Page, SignedOut, Survey
+from automation.ledgers.interface import (
+    Declined,
+    Fault,
+    HalfDone,
+    LedgerError,
+    Page,
+    SignedOut,
+    Survey,
+)
 from automation.ledgers.values import (
     LedgerBill,
     LedgerChart,
@@ -28,9 +38,7 @@ from automation.ledgers.values import (
 )
 from automation.models import Connection, OutboxEntry
 from automation.publishing.checks import differences
-
-# A draft that differs in one of these is not the bill. The read-back reports anything else.
-ESSENTIAL = {"supplier", "kind", "number", "date", "posting date", "due date", "tax", "total"}
+from invoices.money import smallest_unit
 
 
 @contextmanager
@@ -67,8 +75,11 @@ class BrowserLedger:
     def sending(self, entry: OutboxEntry) -> Iterator[None]:
         verb = {entry.Kind.AMENDMENT: "Amend"}.get(entry.Kind(entry.kind), "Enter")
         self._entry, self._entered = entry, {}
+        self.visit.before_commit, faults = partial(_renew_doubt, entry), entry.attempts
         with self.visit.about(f"{verb} {entry}".strip(), entry.bill):
             yield
+            if entry.state == entry.State.FAILED or entry.attempts > faults:
+                self.visit.leave(Declined(entry.error))
 
     @property
     def feeds(self) -> Sequence[str]:
@@ -122,7 +133,7 @@ class BrowserLedger:
             ref = self.books.find_bill(bill.marker)
         except LedgerError as error:
             if isinstance(ending, Declined):
-                raise Fault(str(ending)) from error
+                raise HalfDone(str(ending)) from error
             raise Fault(f"{self.connection} could not be asked whether it holds this.") from error
         if ending and not ref:
             raise ending
@@ -130,19 +141,12 @@ class BrowserLedger:
         return ref
 
     def complete(self, ref: Ref, bill: LedgerBill) -> None:
-        seen, ending = self.books.read(ref), self._entered.get(ref)
+        seen = self.books.read(ref)
         if seen.status == Status.DRAFT:
-            if isinstance(ending, Declined):
-                raise Declined(f"{ending} It is a draft in {self.connection}. Retry to finish it.")
-            was_cut_short = ref not in self._entered or ending
-            if was_cut_short and self.plan.amend and _unlike(bill, seen):
-                seen = self._refill(seen, bill)
-            if wrong := _unlike(bill, seen):
-                raise Declined(
-                    f"{self.connection} saved it with another {wrong}, so it is a draft."
-                )
-            if bill.status == Status.POSTED:
-                self._post(seen)
+            try:
+                self._finish(seen, bill)
+            except Declined as error:
+                raise HalfDone(f"{error} {self._is_draft}") from error
         if bill.paid_from and bill.total and seen.status != Status.GONE and not seen.paid:
             self.pay(LedgerPayment.of_spending(ref, bill), bill.marker)
 
@@ -152,18 +156,24 @@ class BrowserLedger:
             self._perform(steps, {**self.books.record_facts(self.read(ref)), "original": original})
             # A page reads the file before it sends it, and is still meanwhile.
             is_there = partial(self.books.has_file, ref, original)
-            self._saved(ref if self.visit.doing(lambda hands: hands.eventually(is_there)) else "")
+            if not self.visit.doing(lambda hands: hands.eventually(is_there)):
+                raise Declined(f"{self.connection} does not list the file that it was given.")
 
     def amend(self, ref: Ref, bill: LedgerBill) -> None:
         self._able(self.plan.amend, "change a bill")
         before = self.read(ref)
         try:
             self._refill(before, bill)
-        except Declined:
+        except Declined as error:
+            now = self.read(ref)
+            is_same = _unlike(before, now) == ""
+            if is_same and now.status == bill.status:
+                raise
+            if not is_same or before.status == Status.DRAFT or self.visit.was_aborted:
+                raise HalfDone(f"{error} {self._is_draft}") from error
             # It must not be left as a draft by a change that was never made.
-            with suppress(Declined):
-                if (now := self.read(ref)).status == Status.DRAFT != before.status:
-                    self._post(now)
+            self._entered[ref] = None
+            self.complete(ref, before)
             raise
         self._entered[ref] = None
         self.complete(ref, bill)
@@ -176,14 +186,26 @@ class BrowserLedger:
         except LedgerError as error:
             raise Fault(str(error)) from error
 
+    @property
+    def _is_draft(self) -> str:
+        return f"It is a draft in {self.connection}. Retry to finish it."
+
+    def _finish(self, draft: LedgerBill, bill: LedgerBill) -> None:
+        if isinstance(ending := self._entered.get(draft.ref), Declined):
+            raise ending
+        was_cut_short = draft.ref not in self._entered or ending
+        if was_cut_short and self.plan.amend and _unlike(bill, draft):
+            draft = self._refill(draft, bill)
+        if wrong := _unlike(bill, draft):
+            raise Declined(f"{self.connection} saved it with another {wrong}.")
+        if bill.status == Status.POSTED:
+            facts = {**self.books.record_facts(draft), "number": draft.number, "total": draft.total}
+            self._perform(self._able(self.plan.post, "post a draft"), facts)
+
     def _refill(self, held: LedgerBill, bill: LedgerBill) -> LedgerBill:
         facts = {**self.books.record_facts(held), **self.books.bill_facts(bill, held)}
         self._perform(self.plan.amend, facts)
         return self.read(held.ref)
-
-    def _post(self, draft: LedgerBill) -> None:
-        facts = {**self.books.record_facts(draft), "number": draft.number, "total": draft.total}
-        self._perform(self._able(self.plan.post, "post a draft"), facts)
 
     def _perform(self, steps: Steps, facts: Facts) -> None:
         self.visit.perform(steps, facts, self.books.notation)
@@ -199,12 +221,27 @@ class BrowserLedger:
         return ref
 
 
+def _renew_doubt(entry: OutboxEntry) -> None:
+    """A form can take minutes, and the time allowed for a request to settle starts with Save."""
+    sending = OutboxEntry.objects.filter(pk=entry.pk, state=entry.State.SENDING)
+    if not sending.update(in_doubt_since=entry.in_doubt_since and timezone.now()):
+        raise Declined(f"{entry.connection} was disconnected.")
+
+
 def _unlike(bill: LedgerBill, seen: LedgerBill) -> str:
-    """Names the first essential in which the ledger's record is not this bill."""
-    names = (name for name, *_ in differences(bill, seen, lambda kind, ref: ref))
-    taken = [Counter[Ref](), Counter[Ref]()]
-    for sums, each in zip(taken, (bill, seen), strict=True):
+    """Names the first way in which a draft is not this bill.
+
+    Pennies between accounts, and tracking that the ledger adds, are left to the read-back.
+    """
+    for name, approved, _ in differences(bill, seen, lambda kind, ref: kind):
+        if name not in ("state", "account") and (name, approved) != ("tracking", "none"):
+            return name
+    nets: dict[Ref, Decimal] = defaultdict(Decimal)
+    taken: dict[Ref, Decimal] = defaultdict(Decimal)
+    for sign, each in ((1, bill), (-1, seen)):
         for line in each.lines:
-            sums[line.order_line] += bool(line.order_line) and round(line.quantity * 100)
-    other_order = "link to its order" if taken[0] != taken[1] else ""
-    return next((name for name in names if name in ESSENTIAL), other_order)
+            nets[line.account] += sign * line.net
+            taken[line.order_line] += sign * line.quantity if line.order_line else 0
+    if max(map(abs, nets.values())) > smallest_unit(bill.currency) * len(bill.lines):
+        return "account"
+    return "link to its order" if any(round(each, 1) for each in taken.values()) else ""

@@ -9,7 +9,7 @@ from operator import itemgetter
 from urllib.parse import urlsplit
 
 from automation.browser.engine.hands import Hands, cells
-from automation.browser.engine.performer import LOADING, address_of
+from automation.browser.engine.performer import address_of
 from automation.browser.ledger.books import Arrival
 from automation.browser.ledger.visit import Visit
 from automation.browser.perception.labels import plain
@@ -17,7 +17,7 @@ from automation.browser.perception.values import Unsure
 from automation.browser.plans.facts import Choice, Facts, bill_facts
 from automation.browser.plans.language import Listing, Listings
 from automation.ledgers import values
-from automation.ledgers.interface import Declined, Page, Record, Survey, Unavailable
+from automation.ledgers.interface import Declined, Page, Record, Survey
 from automation.ledgers.values import LedgerBill, LedgerPayment, LedgerSupplier, Ref, Status
 from invoices.money import ZERO
 
@@ -97,7 +97,9 @@ class ListedBooks:
         return next((x.ref for x in bills if x.marker == marker and x.status != Status.GONE), "")
 
     def has_file(self, ref: Ref, original: values.Original) -> bool:
-        return any(x["name"] == original.name for x in self._rows(self.listings.files, ref=ref))
+        self.visit.fresh.clear()  # An upload may be under way.
+        files = self._rows(self.listings.files, ref=ref)
+        return any(each["name"] == original.distinct_name for each in files)
 
     def arrivals(self, order: str) -> Sequence[Arrival]:
         return [
@@ -212,9 +214,7 @@ class ListedBooks:
         address = address_of(self.connection.address, listing.path, facts)
 
         def read(hands: Hands) -> list[Row]:
-            answer = hands.page.goto(address, timeout=LOADING)
-            if answer and answer.status >= 500:
-                raise Unavailable(f"{self.connection} is out of service (HTTP {answer.status}).")
+            hands.go(address)
             rows: list[Row] = []
             for _ in range(MOST_PAGES):
                 hands.expect(listing.table, f"Open {listing.path}")

@@ -8,12 +8,13 @@ from typing import Any
 
 from playwright.sync_api import Error
 
-from automation.browser.engine.hands import Hands, cells
-from automation.browser.engine.performer import LOADING, Performer
+from automation.browser.engine.hands import LOADING, Hands, cells
+from automation.browser.engine.performer import Performer
 from automation.browser.ledger.books import Books
 from automation.browser.ledger.order_check import Charged, Ordered, mismatches
 from automation.browser.ledger.visit import Visit
 from automation.browser.perception.finding import rendered
+from automation.browser.perception.values import Unsure
 from automation.browser.plans.notation import Notation
 from automation.models import Obstacle, OutboxEntry
 from automation.publishing.translation import Stopped
@@ -98,7 +99,7 @@ def _look_up(hands: Hands, quoted: Sequence[str], *, may_be_absent: bool) -> lis
             rows = [x.values for x in read.rows if number_key(x.values["number"]) in keys]
             if not rows and not may_be_absent:
                 raise Stopped(f"Order {quoted[0]} is not in the spreadsheet of orders.", OBSTACLE)
-    except (Refused, Error) as error:
+    except (Refused, Unsure, Error) as error:
         why = "It could not be opened." if isinstance(error, Error) else error
         raise Stopped(f"The spreadsheet of orders could not be read. {why}", OBSTACLE) from error
     session.tabs.switch(str(connection))

@@ -14,8 +14,15 @@ from automation.browser.plans.facts import Facts
 from automation.browser.plans.language import Plan, Steps
 from automation.browser.plans.notation import Notation
 from automation.browser.session import browsing
-from automation.browser.stops import Stopped
-from automation.ledgers.interface import Declined, Fault, LedgerError, SignedOut, Unavailable
+from automation.browser.stops import Aborted, Stopped
+from automation.ledgers.interface import (
+    Declined,
+    Fault,
+    HalfDone,
+    LedgerError,
+    SignedOut,
+    Unavailable,
+)
 from automation.models import Connection
 from invoices.models import Bill
 from tenants.addresses import AddressRefused, UnknownHost
@@ -36,6 +43,8 @@ class Visit:
         self.bill: Bill | None = None
         # What has been read since anything was last done, for a ledger where reading is slow.
         self.fresh: dict[object, Any] = {}
+        self.before_commit: Callable[[], None] = lambda: None
+        self.was_aborted = False
         self._stack = ExitStack()
         self._hands: Hands | None = None
         self._performer: Performer | None = None
@@ -45,7 +54,7 @@ class Visit:
         """What is done inside is one run, which is shown with the bill."""
         self.leave()
         usual = self.purpose
-        self.purpose, self.bill = purpose, bill
+        self.purpose, self.bill, self.was_aborted = purpose, bill, False
         try:
             yield
         finally:
@@ -71,17 +80,22 @@ class Visit:
         self._performer = None
         try:
             hands = self._signed_in()
+            hands.before_commit, takeovers = self.before_commit, hands.session.takeovers
             try:
                 return work(hands)
             except (Lapsed, Unsure, Refused, Error) as error:
                 if not (isinstance(error, Lapsed) or has_lapsed(hands.session, self.plan)):
                     raise
-                if self._has_committed:
-                    raise Lapsed from error
+                if self._has_committed or hands.session.takeovers > takeovers:
+                    raise Fault(f"{self.connection} ended the sign-in midway.") from error
             sign_in(hands.session, self.plan, lapsed=True)
             return work(hands)
         except BaseException as error:
+            aborted_by = self._hands.session.aborted_by if self._hands else ""
+            self.was_aborted |= bool(aborted_by) or isinstance(error, Aborted)
             told = self._told(error)
+            if aborted_by and isinstance(told, Fault | Unavailable):
+                told = HalfDone(f"{aborted_by} stopped the browser. {told}")
             with suppress(Error):  # The browser may be gone.
                 self.leave(error if isinstance(error, Stopped) else told)
             if told is error:

@@ -13,8 +13,8 @@ NODES = 'window[Symbol.for("ledgerlane.nodes")]'
 
 
 @cache
-def script(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text()
+def script(name: str, beside: str = __file__) -> str:
+    return Path(beside).with_name(f"{name}.js").read_text()
 
 
 def observe(page: Page, target: Target) -> tuple[Element, ...]:

@@ -61,7 +61,11 @@ LINE: Steps = (
         ),
         when="is_new",
     ),
-    Fill(_cell("Label", "name"), "description", sighted=False),
+    Fill(
+        replace(_cell("Label", "name"), labels=("Label", "Description")),
+        "description",
+        sighted=False,
+    ),
     Choose(_cell("Account", "account_id"), "account", is_offered=True),
     Fill(_cell("Quantity", "quantity"), "quantity"),
     Fill(_cell("Price", "price_unit"), "price"),

@@ -103,7 +103,9 @@ class OdooBooks:
 
     def has_file(self, ref: Ref, original: Original) -> bool:
         checksum = hashlib.sha1(original.data, usedforsecurity=False).hexdigest()
-        same = [["res_model", "=", MOVE], ["res_id", "=", int(ref)], ["checksum", "=", checksum]]
+        # Odoo shrinks a large picture, which can then be known only by its name.
+        same: Json = ["|", ["checksum", "=", checksum], ["name", "=", original.distinct_name]]
+        same += [["res_model", "=", MOVE], ["res_id", "=", int(ref)]]
         return bool(self.rpc.call("ir.attachment", "search", domain=same))
 
     def journal_of(self, account: Ref) -> int:

@@ -108,6 +108,7 @@ def test_a_wrong_password_is_shown_and_forgotten_and_a_second_factor_is_asked_fo
     assert web.get("/b/cafe/ledger/signing-in/").url == "/b/cafe/ledger/"
 
 
+@pytest.mark.simulation
 def test_bills_wait_while_the_password_is_out_of_date_and_go_once_it_is_renewed(
     small, web, business, owner
 ):
