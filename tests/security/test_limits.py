@@ -21,12 +21,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enfo
 
 MB = 1024 * 1024
 CAP = 500 * MB
+# Several times what is needed. Unlike the time-out, it does not depend on the load.
+PROCESSOR_SECONDS = 30
 SHEET = "xl/worksheets/sheet1.xml"
 
 
 def capped(*arguments):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
+        resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
 
     command = [COMMAND, *arguments]
     return subprocess.run(command, preexec_fn=cap, capture_output=True, text=True, timeout=240)
