@@ -74,6 +74,9 @@ def await_checks(bill_id: int, *, seconds: float = 3) -> None:
     # Inside a transaction the worker could be waiting for us, or unable to see the bill.
     deadline = time.monotonic() + (0 if connection.in_atomic_block else seconds)
     checking = Bill.objects.filter(pk=bill_id, state=Bill.State.CHECKING)
+    if not checking.exists():
+        return
+    topics.bill_needs_checks.hurry(bill_id)
     while time.monotonic() < deadline and checking.exists():
         time.sleep(0.02)
 

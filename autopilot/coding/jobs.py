@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from threading import Lock
 
 from django.db import transaction
 from django_scopes import get_scope
@@ -12,6 +13,8 @@ from invoices import topics
 from invoices.tables.history import HISTORY
 from tenants.jobs import Later, Queue, job
 from tenants.models import Business
+
+_studying = Lock()
 
 
 @topics.bill_published.subscribe
@@ -37,7 +40,7 @@ def learn_from_import(kind: str) -> None:
     if kind != HISTORY.name:
         return
     business = _business()
-    with _waiting_for_embeddings():
+    with _one_at_a_time(), _waiting_for_embeddings():
         learning.catch_up(business)
     with transaction.atomic():
         if learning.claim_study(business):
@@ -49,13 +52,14 @@ def study_history() -> None:
     from autopilot.coding import learning
 
     business = _business()
-    with _waiting_for_embeddings():
+    with _one_at_a_time(), _waiting_for_embeddings():
         learning.study(business, list(books.booked(books.confirmed(business))))
 
 
 @job(Queue.DECIDE)
 def run_backtest() -> None:
-    runs.run(_business())
+    with _one_at_a_time():
+        runs.run(_business())
 
 
 @run_backtest.on_give_up
@@ -76,3 +80,14 @@ def _waiting_for_embeddings() -> Iterator[None]:
         yield
     except NoEmbeddings as error:
         raise Later(timedelta(seconds=RETRY_SECONDS)) from error
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """A long history takes minutes, and must leave the worker a thread to decide bills with."""
+    if not _studying.acquire(blocking=False):
+        raise Later(timedelta(seconds=5))
+    try:
+        yield
+    finally:
+        _studying.release()

@@ -8,6 +8,7 @@ from typing import Generic, ParamSpec
 import dramatiq
 from django.core.cache import cache
 from django.db import transaction
+from django.db.models import Subquery
 from django.utils import timezone
 
 from tenants.firms.current import current_schema
@@ -90,6 +91,13 @@ class Topic(Generic[P]):
     def post(self, business: Business, /, *args: P.args, **kwargs: P.kwargs) -> None:
         for subscriber in self.subscribers:
             subscriber.enqueue(business, *args, **kwargs)
+
+    def hurry(self, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Puts what was posted with these arguments ahead of the firm's other work."""
+        first = Subquery(PendingJob.objects.order_by("due_at").values("due_at")[:1])
+        PendingJob.objects.filter(
+            name__in=[each.name for each in self.subscribers], arguments=[args, kwargs], attempts=0
+        ).update(due_at=first - timedelta.resolution)
 
 
 def call_worker(queue: Queue, delay: timedelta = NOW) -> None:

@@ -1,10 +1,14 @@
+import pytest
 from django.template import RequestContext, Template
 from django.test import RequestFactory
 
+from autopilot.backtest import runs
+from autopilot.coding import jobs
 from autopilot.coding.settings import AutopilotSettings
 from autopilot.coding.standing import mode_for
-from autopilot.models import Backtest, CodingRule
+from autopilot.models import Backtest, CodingRule, Study
 from invoices.models import Account, Supplier, TrackingOption
+from tenants.jobs import Later
 from tenants.models import AuditEvent
 from tests.autopilot.coding.teaching import ACME, from_acme, grounds_of, taught
 from tests.making import a_business, run_jobs, signed_in
@@ -73,3 +77,11 @@ def test_a_rule_needs_a_condition_and_its_own_businesss_records(business, web):
     )
     web.post(f"{address}?business={business.pk}", rule | {"phrase": "flyers"})
     assert str(CodingRule.objects.get()) in web.get(PAGE).text
+
+
+def test_a_second_history_waits_so_that_the_worker_can_still_decide_bills(business, monkeypatch):
+    monkeypatch.setattr(runs, "run", lambda business: jobs.study_history.run())
+    with pytest.raises(Later):
+        jobs.run_backtest.run()
+    jobs.study_history.run()
+    assert Study.objects.get().lines == 0
