@@ -41,9 +41,12 @@ def fill(businesses: int, bills: int) -> None:
     from autopilot import search
     from autopilot.models import Decision, Review
     from invoices.models import Bill, BillLine, Document, DocumentPage, Revision
+    from tenants.models import PendingJob
 
     with scopes_disabled(), transaction.atomic(), connection.cursor() as cursor:
         ids = [add_business(number) for number in range(businesses)]
+        # Or each new supplier would have the copies checked again.
+        PendingJob.objects.all().delete()
         templates = list(Bill.objects.order_by("pk").values_list("pk", flat=True))
         # Each copy's business, template, age over a year, and whether it still waits.
         cursor.execute(

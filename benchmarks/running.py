@@ -55,9 +55,8 @@ def time_hand_over(name: str, broker: RedisBroker, tick: int) -> None:
 def main() -> None:
     with TemporaryDirectory() as folder, Installation(Path(folder)) as installation:
         print(f"first start: {seconds(installation.start):.1f} s")
-        times = [(seconds(installation.stop), seconds(installation.start)) for _ in range(5)]
-        stop, start = map(median, zip(*times, strict=True))
-        print(f"warm start: {start:.1f} s; stop: {stop:.1f} s (medians of 5)")
+        print(f"stop: {seconds(installation.stop):.1f} s")
+        installation.start()
         weigh(installation)
         url = running_servers(Home(installation.home))["REDIS_URL"]
         time_hand_over("Ledgerlane", Broker(url=url, namespace="a", middleware=[]), TICK)
