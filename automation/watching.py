@@ -64,10 +64,18 @@ class WatchConsumer(MemberConsumer):
             message = wire.MESSAGE.validate_json(text_data or "")
         except ValidationError:  # Not logged: it may hold part of a password.
             return
-        if isinstance(message, wire.Control) and not await self.put_on_record(message.do):
+        if isinstance(message, wire.Control) and not (
+            await self.is_heard() and await self.put_on_record(message)
+        ):
             return
         if isinstance(message, wire.FromMember) and self.member and self.member.may(Ability.REVIEW):
             await self.tell_run(message.model_copy(update=self.signature))
+
+    async def is_heard(self) -> bool:
+        with suppress(RedisError):
+            [(_, listeners)] = await self.redis.pubsub_numsub(wire.to_run(self.run.pk))
+            return bool(listeners)
+        return False
 
     async def tell_run(self, message: wire.Message) -> None:
         with suppress(RedisError):
@@ -107,13 +115,17 @@ class WatchConsumer(MemberConsumer):
         return self.look_up()
 
     @database_sync_to_async  # type: ignore[untyped-decorator]
-    def put_on_record(self, order: wire.Order) -> bool:
+    def put_on_record(self, order: wire.Control) -> bool:
         if not (self.look_up() and self.member and self.member.may(Ability.REVIEW)):
             return False
         run = self.run
+        if order.do in {"resume", "hand_back"} and run.question not in {"", order.question}:
+            return False
         subject = run.bill or run.connection or run.business
         with scope(business=run.business_id):
-            audit.record(ACTIONS[order], subject, by=self.member, note=run.question or run.purpose)
+            audit.record(
+                ACTIONS[order.do], subject, by=self.member, note=run.question or run.purpose
+            )
         return True
 
     def look_up(self) -> bool:

@@ -34,10 +34,12 @@ class Controls:
         self.is_held = False
         self.driver: wire.Control | None = None
         self.takeovers = 0
+        # A person has had the page, and may have signed in as someone else.
+        self.is_user_in_doubt = False
         self._was_driven = False
         self._steps_allowed = 0
         self._released_by = self.aborted_by = self._agents_tab = ""
-        self._held_at = self._touched_at = 0.0
+        self._held_at = self._touched_at = self._held_before = 0.0
         self._changed = asyncio.Event()
         self._inputs: asyncio.Queue[wire.Input] = asyncio.Queue(1000)
 
@@ -63,6 +65,7 @@ class Controls:
                 self._steps_allowed += 1
             case "take_over":
                 self.driver, self._was_driven = message, True
+                self.is_user_in_doubt = True
             case "resume" | "hand_back" if self.question in {"", message.question}:
                 self.is_paused, self.driver, self.question = False, None, ""
                 self._steps_allowed, self._released_by = 0, message.name
@@ -116,6 +119,7 @@ class Controls:
                 await self._wait_for_change(patience)
         finally:
             self.is_held = False
+            self._held_before += time.monotonic() - self._held_at
             self.on_change()
         if self._was_driven:
             self._was_driven = False
@@ -123,7 +127,8 @@ class Controls:
             await self._take_back()
 
     async def _wait_for_change(self, patience: float) -> None:
-        left = min(self._touched_at + patience, self._held_at + LONGEST_HOLD) - time.monotonic()
+        latest = self._held_at + LONGEST_HOLD - self._held_before
+        left = min(self._touched_at + patience, latest) - time.monotonic()
         if left <= 0:
             asked = f" It had asked: {self.question}" if self.question else ""
             raise Unanswered(f"The browser waited for a person, and nobody went on in time.{asked}")

@@ -22,8 +22,6 @@ MOST_REFUSALS = 50
 
 
 class Site(NamedTuple):
-    """A host that starts with `*.` stands for all those beneath it."""
-
     host: str
     port: int
 
@@ -33,10 +31,6 @@ class Site(NamedTuple):
         if parts.scheme not in PORTS or not parts.hostname:
             raise Refusal("The browser opens only addresses that start with https:// or http://.")
         return cls(parts.hostname.encode("idna").decode(), parts.port or PORTS[parts.scheme])
-
-    def covers(self, other: "Site") -> bool:
-        beneath = self.host.startswith("*.") and other.host.endswith(self.host[1:])
-        return self.port == other.port and (beneath or self.host == other.host)
 
     def __str__(self) -> str:
         return self.host if self.port in PORTS.values() else f"{self.host}:{self.port}"
@@ -80,7 +74,7 @@ class Gate:
                 stream.close()
 
     async def _connect(self, site: Site) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        if not self._server.is_serving() or not any(each.covers(site) for each in self.sites):
+        if not self._server.is_serving() or site not in self.sites:
             raise Refusal(f"{site} is not among the addresses that this connection may reach.")
         address = await asyncio.to_thread(allowed_address, site.host)
         try:

@@ -20,6 +20,7 @@ from automation.browser.perception.values import Target
 from automation.browser.steps import Attempt, explained
 from automation.browser.stops import Aborted
 from automation.browser.thread import THREAD, wait_for
+from automation.ledgers.interface import Unavailable
 from automation.models import Connection, Run, Step
 from invoices.models import Bill
 from tenants import live
@@ -36,7 +37,7 @@ def browsing(
     """Enter it outside any transaction, or viewers see nothing and a failure leaves no record.
 
     The browser reaches the connection's address and the sites of the addresses in `reach`. Its
-    tabs are there for the connection's next run, unless this one ends in an error.
+    tabs are there for the connection's next run, unless this one fails or is taken over.
     """
     ledger = Site.of(connection.address)
     tenancy = Tenancy(
@@ -47,7 +48,7 @@ def browsing(
         sites=frozenset([ledger, *map(Site.of, reach)]),
         password=connection.secret,
     )
-    desk, went_well = wait_for(CHROMIUM.take(tenancy)), False
+    desk, is_fit_to_keep = wait_for(CHROMIUM.take(tenancy)), False
     try:
         with ExitStack() as stack:
             session = Session(connection, desk, stack, purpose=purpose, bill=bill)
@@ -57,9 +58,9 @@ def browsing(
                 session.end(error)
                 raise
             session.end(None)
-            went_well = True
+            is_fit_to_keep = not session.is_user_in_doubt
     finally:
-        wait_for(CHROMIUM.give_back(desk, keep=went_well))
+        wait_for(CHROMIUM.give_back(desk, keep=is_fit_to_keep))
 
 
 class Session:
@@ -102,6 +103,10 @@ class Session:
     def aborted_by(self) -> str:
         """An abort is raised only between steps, and a step that is stuck may fail first."""
         return self._controls.aborted_by
+
+    @property
+    def is_user_in_doubt(self) -> bool:
+        return self._controls.is_user_in_doubt
 
     def scrubbed(self, text: str) -> str:
         """For text from the page that is to be stored or logged."""
@@ -168,6 +173,8 @@ class Session:
     ) -> Answer:
         """Waits until a reviewer says to go on or hands back, or `until` is true."""
         question = self.scrubbed(question)
+        rows = Connection.objects.filter(pk=self.connection.pk)
+        standing = rows.exclude(state=Connection.State.ENDED)
         with self.step("Ask a person", action="ask", reason=question):
             self._await_person(question)
             asking = self._controls.ask(question, patience.total_seconds())
@@ -175,7 +182,9 @@ class Session:
             try:
                 while True:
                     with suppress(TimeoutError):
-                        return answer.result(0.25 if until else None)
+                        return answer.result(0.25)
+                    if not standing.exists():
+                        raise Aborted("The connection was ended or replaced.")
                     with suppress(Error):  # The person may be going from one page to the next.
                         if until and until():
                             wait_for(self._controls.withdraw_question())
@@ -199,11 +208,15 @@ class Session:
                 sign_ins.discard(self.connection)
                 wait_for(context.set_storage_state({"cookies": [], "origins": []}))
         enter()
+        self._controls.is_user_in_doubt = False
         self._desk.has_signed_in = True
         self._save_sign_in()
 
     def end(self, error: BaseException | None) -> None:
         sentence = explained(error, self._desk) if error else ""
+        # A failure before any step is shown too, but not each try during an outage.
+        if isinstance(error, Exception) and not isinstance(error, Unavailable) and self.tabs.front:
+            self._run = self.run
         if self._run:
             # Until a company is chosen, a sign-in may land in the books of another client.
             if error or self.connection.company:
@@ -213,7 +226,8 @@ class Session:
         # A ledger may replace its session's cookie at any time.
         with suppress(Error):
             is_signed_in = self._cookies is not None and self._desk.has_signed_in
-            if is_signed_in and self._cookies != wait_for(self._desk.context.cookies()):
+            is_ours = is_signed_in and not self.is_user_in_doubt
+            if is_ours and self._cookies != wait_for(self._desk.context.cookies()):
                 self._save_sign_in()
 
     def _begin(self) -> Run:

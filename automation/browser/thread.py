@@ -8,12 +8,17 @@ frames and a viewer's input keep flowing whatever the jobs are busy with.
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent import futures
 from functools import partial, wraps
 from threading import Lock, Thread, current_thread
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
+from playwright import async_api
+
 T = TypeVar("T")
+# Playwright has no limit of its own on a script, which a page can keep from ever ending.
+LONGEST_CALL = 150.0
 _handlers: WeakValueDictionary[object, Callable[..., Any]] = WeakValueDictionary()
 
 
@@ -34,6 +39,9 @@ class BrowserThread(Thread):
                 self.start()
         future = asyncio.run_coroutine_threadsafe(work, self.loop)
         try:
+            # In short waits, between which a job's time limit can interrupt.
+            while not futures.wait([future], 1).done:
+                pass
             return future.result()
         finally:
             future.cancel()  # If the caller was interrupted.
@@ -90,7 +98,11 @@ def _call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 async def _finished(begin: Callable[[], Any]) -> Any:
     result = begin()
-    return await result if isinstance(result, Awaitable) else result
+    try:
+        async with asyncio.timeout(LONGEST_CALL):
+            return await result if isinstance(result, Awaitable) else result
+    except TimeoutError:
+        raise async_api.TimeoutError("The page stopped answering.") from None
 
 
 def _outward(value: Any) -> Any:

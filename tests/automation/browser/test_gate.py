@@ -122,10 +122,8 @@ def test_a_tab_does_not_open_a_file(business, ledger, tmp_path):
         ("https://Books.example/web", "https://books.example:443", True),
         ("https://books.example", "http://books.example", False),
         ("https://books.example", "https://a.books.example", False),
-        ("https://*.books.example", "https://a.books.example", True),
-        ("https://*.books.example", "https://cookbooks.example", False),
         ("https://bücher.example", "https://xn--bcher-kva.example", True),
     ],
 )
 def test_a_site_is_a_host_and_a_port(allowed, asked, expected):
-    assert Site.of(allowed).covers(Site.of(asked)) is expected
+    assert (Site.of(allowed) == Site.of(asked)) is expected

@@ -8,13 +8,13 @@ from django_scopes import scope
 from playwright.sync_api import Error
 
 from automation import connections
-from automation.browser import chromium
+from automation.browser import chromium, thread
 from automation.browser.chromium import CHROMIUM
 from automation.browser.perception.finding import find
 from automation.browser.perception.observing import handle_of
 from automation.browser.perception.values import Element, Role, Target, Unsure
 from automation.browser.session import browsing
-from automation.browser.stops import NoBrowser, Unanswered
+from automation.browser.stops import Aborted, NoBrowser, Unanswered
 from automation.browser.thread import wait_for
 from automation.models import Run, SavedSignIn, Step
 from tenants.models import AuditEvent
@@ -145,6 +145,23 @@ def test_a_question_that_nobody_answers_ends_the_run(connection):
     run = Run.objects.get()
     assert (run.state, run.question) == ("failed", "")
     assert run.error.endswith("It had asked: Enter the code.")
+
+
+def test_a_page_that_never_answers_fails_its_run_even_before_a_step(connection, site, monkeypatch):
+    def attempt():
+        with browsing(connection, purpose="Sync") as run:
+            page = run.tabs.open("Odoo", f"{site.url}/form")
+            monkeypatch.setattr(thread, "LONGEST_CALL", 0.05)
+            page.evaluate("new Promise(() => {})")
+
+    with pytest.raises(Error):
+        attempt()
+    assert Run.objects.get().error == "The page stopped answering."
+
+
+def test_a_question_ends_with_its_connection(connection):
+    with pytest.raises(Aborted), browsing(connection, purpose="Sign in") as run:
+        run.ask("Enter the code.", until=lambda: connection.store(state="ended"))
 
 
 def test_a_question_lapses_when_what_it_waited_for_comes_about(connection):

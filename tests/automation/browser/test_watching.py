@@ -122,7 +122,7 @@ def test_a_reviewer_pauses_steps_resumes_and_aborts_and_each_is_in_the_trail(age
     assert isinstance(agent.exception(60), Aborted)
     run = Run.objects.get()
     assert (run.state, run.error) == ("aborted", f"{reviewer} stopped the browser.")
-    orders = ["pause", "step", "resume", "resume", "abort"]
+    orders = ["pause", "step", "resume", "abort"]
     assert trail(reviewer) == [watching.ACTIONS[each] for each in orders]
 
 
@@ -154,6 +154,7 @@ def test_only_the_reviewer_who_took_over_has_the_keyboard(agent, business, revie
     assert (answer.by, answer.took_over, typed) == (str(reviewer), True, "42é")
     assert trail(reviewer) == ["took over the browser for", "handed back the browser for"]
     assert trail(auditor) == []
+    assert agent.session.is_user_in_doubt
 
 
 def test_a_viewer_needs_the_books_of_that_business_and_loses_the_view_with_them(
