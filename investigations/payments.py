@@ -89,7 +89,9 @@ def to_post(business: Business) -> QuerySet[BankLine]:
     sent = OutboxEntry.objects.standing().filter(payment=OuterRef("payment"))
     shares = Allocation.objects.filter(payment=OuterRef("payment"))
     lines = BankLine.objects.filter(business=business, payment__ledger_id="")
-    return lines.exclude(Exists(sent)).filter(
+    # A fee or a write-off may still stand after its payment was deleted in the ledger.
+    done = Exists(sent.filter(kind=OutboxEntry.Kind.PAYMENT)) | (Exists(sent) & ~Exists(shares))
+    return lines.exclude(done).filter(
         # A bill that came already paid was booked as spending, with its payment.
         ~Exists(shares.exclude(bill__state=Bill.State.PUBLISHED, bill__paid_with=None)),
         Exists(shares) | Q(fee__gt=0) | Q(reason=_PAID_TWICE),

@@ -34,7 +34,7 @@ from automation.publishing import checks, outcomes
 from automation.publishing.translation import Stopped, Translation, supplier_ref
 from automation.sync import edits
 from automation.wording import amount, day
-from invoices.models import Allocation
+from invoices.models import Allocation, Payment
 from invoices.money import ZERO
 from tenants.outages import outage_behind
 
@@ -123,6 +123,8 @@ class Sender:
             return
         self._require_open(bill, survey)
         self._require_new(entry, bill, survey)
+        if entry.payment and entry.kind in (Kind.WRITE_OFF, Kind.OVERPAID):
+            self._require_unbooked(entry, entry.payment)
         self._once(entry, lambda key: self.ledger.enter(bill, key))
 
     def _amend(self, entry: OutboxEntry) -> None:
@@ -267,6 +269,15 @@ class Sender:
                 "payment. Sync, and retry.",
                 Obstacle.PAID,
             )
+
+    def _require_unbooked(self, entry: OutboxEntry, payment: Payment) -> None:
+        """Whoever keys a payment in deals with its discount or its excess too."""
+        if payment.ledger_id and Obstacle.PAID not in entry.overruled:
+            raise Stopped(f"{self.connection} already has this payment.", Obstacle.PAID)
+        for paying in payment.outbox_entries.unsent().filter(kind=Kind.PAYMENT):
+            refs = self.translation.bills.refs_of(x.bill_id for x in paying.paying.settles)
+            for part in (each for each in paying.paying.settles if each.bill_id in refs):
+                self._require_owing(entry, self.ledger.read(refs[part.bill_id]), part)
 
     def _require_new(self, entry: OutboxEntry, bill: LedgerBill, survey: Survey) -> None:
         for twin in self._unclaimed(checks.twins(bill, survey)):

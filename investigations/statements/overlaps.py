@@ -24,7 +24,7 @@ def new_rows(business: Business, rows: Sequence[Row]) -> list[Row]:
     span = min(days) - 2 * _LATE, max(days) + 2 * _LATE
     earlier: dict[Hashable, list[Values]] = defaultdict(list)
     overlapping = here.filter(batch__in=here.filter(date__range=span).values("batch"))
-    for line in overlapping.values("batch", "format", *_FIELDS):
+    for line in overlapping.values("batch", "format", "currency", *_FIELDS):
         earlier[line["batch"], line["account"]].append(line)
     accounts: dict[str, list[Values]] = defaultdict(list)
     for _, row in rows:
@@ -33,9 +33,7 @@ def new_rows(business: Business, rows: Sequence[Row]) -> list[Row]:
     seen: set[int] = set()
     for own in accounts.values():
         file = _File(own, known)
-        seen |= _paired(
-            own, [x for lines in earlier.values() if file.goes_with(lines) for x in lines]
-        )
+        _pair(own, [x for lines in earlier.values() if file.goes_with(lines) for x in lines], seen)
     return [row for row in rows if id(row.values) not in seen]
 
 
@@ -43,22 +41,26 @@ class _File:
     """One account's rows."""
 
     def __init__(self, rows: list[Values], known: set[Hashable]) -> None:
-        self.account = rows[0]["account"]
+        self.account, self.format = rows[0]["account"], rows[0].get("format", "")
         self.first, self.last = min(x["date"] for x in rows), max(x["date"] for x in rows)
         self.money, self.balances = set(map(_money, rows)), _balances(rows)
-        self.news = {row["date"] for row in rows if _money(row) not in known}
+        # Only money out, since an export may leave the rest out.
+        self.news = {x["date"] for x in rows if x["amount"] < 0 and _money(x) not in known}
 
     def goes_with(self, lines: list[Values]) -> bool:
         """Where either names no account, the two must agree on the days that both cover."""
-        if self.account and lines[0]["account"]:
-            return _is_one_account(self.account, lines[0]["account"])
+        if self.account and (account := lines[0]["account"]):
+            is_respelt = self.format != lines[0]["format"] and _is_one_account(
+                self.account, account
+            )
+            return is_respelt or self.account.casefold() == str(account).casefold()
         if self.balances and (balances := _balances(lines)):
             return not balances.isdisjoint(self.balances)
         money, days = set(map(_money, lines)), [each["date"] for each in lines]
         if money <= self.money or self.money <= money:
             return True
         first, last = min(days), max(days) - _LATE
-        lacking = (each["date"] for each in lines if _money(each) not in self.money)
+        lacking = (x["date"] for x in lines if x["amount"] < 0 and _money(x) not in self.money)
         odd = sum(first < day < last for day in self.news)
         odd += sum(self.first < day < self.last - _LATE for day in lacking)
         return len(money & self.money) > odd
@@ -84,8 +86,8 @@ def _is_one_account(*names: str) -> bool:
     return one == other or any(within)
 
 
-def _paired(rows: list[Values], lines: list[Values]) -> set[int]:
-    """The ids of the rows that have a line, the closest likenesses first."""
+def _pair(rows: list[Values], lines: list[Values], taken: set[int]) -> None:
+    """Adds the ids of rows and of their lines to `taken`, the closest likenesses first."""
     steps: list[tuple[Callable[[Values], Hashable], Callable[[Values, Values], bool]]] = [
         (_as_printed, lambda row, line: True),
         (_money, _is_respelt),
@@ -95,16 +97,15 @@ def _paired(rows: list[Values], lines: list[Values]) -> set[int]:
             _is_in_both_formats,
         ),
     ]
-    taken: set[int] = set()
     for key, fits in steps:
         alike: dict[Hashable, list[Values]] = defaultdict(list)
         for line in (each for each in lines if id(each) not in taken):
             alike[key(line)].append(line)
         for row in (each for each in rows if alike and id(each) not in taken):
-            if twin := next((x for x in alike.get(key(row), ()) if fits(row, x)), None):
+            same = (x for x in alike.get(key(row), ()) if row["currency"] in (None, x["currency"]))
+            if twin := next((each for each in same if fits(row, each)), None):
                 taken |= {id(row), id(twin)}
                 alike[key(row)] = [x for x in alike[key(row)] if x is not twin]
-    return taken
 
 
 def _as_printed(row: Values) -> Hashable:

@@ -111,6 +111,8 @@ def new_rows(table: Import, rows: Sequence[Row]) -> dict[UUID, Row]:
     )
     if same_file.exists():  # Even if its columns are now mapped another way.
         return {}
+    if not kind.identity:
+        return found
     stored = ImportedRow.objects.filter(business=table.business_id)
     for fingerprint in stored.values_list("fingerprint", flat=True).iterator(20_000):
         found.pop(fingerprint, None)

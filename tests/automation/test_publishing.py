@@ -405,3 +405,23 @@ def test_a_discount_and_a_payment_made_twice_reach_the_ledger(books, business, o
         (120, 120, False),
     ]
     assert [x.amount + x.written_off for x in bill.allocations.all()] == [24]
+
+
+@only("quickbooks")
+def test_a_payment_that_was_keyed_in_gets_no_write_off_and_no_overpayment(books, business, owner):
+    bill = sent(business, by=owner, number="B1")
+    books.pay("B1")
+    short, twice = a_payment(Decimal(23), bill), a_payment(bill.total, bill)
+    short.allocations.update(amount=23, written_off=1)
+    twice.allocations.all().delete()
+    stock = Account.objects.get(name="Stock").pk
+    connection = entry_of(bill).connection
+    connection.store(accounts=connection.accounts | {"write_off": stock, "overpaid": stock})
+    outbox.add_payment(short)
+    outbox.add_payment(twice, overpaid=twice.amount)
+    Payment.objects.filter(pk=twice.pk).update(ledger_id="synced")
+
+    work()
+
+    assert [each.state for each in OutboxEntry.objects.for_payments()] == ["failed"] * 3
+    assert len(books.held()) == 1

@@ -288,3 +288,20 @@ def test_a_card_payment_that_is_listed_late_does_not_make_another_account(busine
     late = ["2026-03-29,DELTA,-1.00", "2026-03-30,ELM,-2.00", "2026-04-09,FIR,-3.00"]
     banked(business, *first)
     assert imported(business, "bank", *late, first[2]).added == 3
+
+
+def test_a_line_stands_for_no_row_of_another_account_or_currency(business):
+    def added(*accounts):
+        rows = (f"2026-03-05,ACCOUNT FEE,-8.00,{each}" for each in accounts)
+        headings = "date,description,amount,currency,account no"
+        return imported(business, "bank", *rows, headings=headings).added
+
+    assert [added("GBP,"), added("GBP,123456-00", "GBP,123456-01")] == [1, 1]
+    assert [added("USD,123456-01"), added("USD,123456-02")] == [1, 1]
+
+
+def test_an_export_without_money_in_is_of_the_same_account(business):
+    paid = "2026-03-16,ACME,-10.00"
+    banked(business, "2026-03-01,BIRCH,-20.00", paid, "2026-03-27,CEDAR,-5.00")
+    takings = [f"2026-03-{day},TAKINGS,90.00" for day in (15, 17, 18)]
+    assert imported(business, "bank", *takings, paid).added == 3

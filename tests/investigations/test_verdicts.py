@@ -9,6 +9,7 @@ from automation.models import OutboxEntry
 from investigations import patterns, verdicts
 from investigations.books import unpaid_bills
 from investigations.models import BankLine, PaymentException, Rule, Verdict
+from investigations.payments import to_post
 from investigations.reconciling.values import Cause
 from invoices import generator, notes
 from invoices.models import Bill, Payment, Question
@@ -181,3 +182,12 @@ def test_an_auditor_looks_but_does_not_judge_and_a_client_does_neither(business,
     assert auditor.post(f"{page}verdict/", {"kind": "confirm"}).status_code == 403
     assert client.get(page).status_code == 403
     assert BankLine.objects.get().state == "exception"
+
+
+def test_a_discounted_payment_that_the_ledger_lost_is_still_to_post(business, owner):
+    owing(business, ACME)
+    line = banked(business, "2026-03-09,ACME INV-1001,-1209.87")
+    judged(line, by=owner)
+    assert not to_post(business).exists()
+    line.payment.outbox_entries.filter(kind="payment").update(state="deleted")
+    assert list(to_post(business)) == [line]
