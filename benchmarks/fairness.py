@@ -26,13 +26,9 @@ def an_archive(pdfs: list[bytes]) -> bytes:
     return file.getvalue()
 
 
-def states(api: httpx.Client) -> list[str]:
-    page, found = {"next": "businesses/bulk/documents/?limit=1000"}, []
-    while page["next"]:
-        query = httpx.URL(page["next"]).params
-        page = api.get("businesses/bulk/documents/", params=query).json()
-        found += [each["state"] for each in page["results"] if each["parent"]]
-    return found
+def documents(api: httpx.Client) -> list[dict[str, object]]:
+    """The archives, and then the first of their files."""
+    return api.get("businesses/bulk/documents/?limit=1000").json()["results"]
 
 
 def main() -> None:
@@ -56,14 +52,15 @@ def main() -> None:
         one_bill()  # The workers load their models.
         show("alone", [one_bill() for _ in range(7)])
         archive = an_archive([an_invoice(number) for number in range(100, 200)])
-        last = [upload(large, "bulk", archive, "invoices.zip") for _ in range(ARCHIVES)][-1]
+        for _ in range(ARCHIVES):
+            upload(large, "bulk", archive, "invoices.zip")
         times = [one_bill()]
-        while large.get(f"businesses/bulk/documents/{last}/").json()["state"] == "received":
+        while len(documents(large)) == ARCHIVES:
             times.append(one_bill())
-        show(f"while {ARCHIVES} archives of {FILES_EACH:,} files are unpacked", times)
-        show("while their files are read and decided", [one_bill() for _ in range(7)])
-        found = states(large)
-        print(f"of the other firm's {len(found):,} files, {found.count('received'):,} still wait")
+        show(f"while the first of {ARCHIVES} archives of {FILES_EACH:,} is unpacked", times)
+        show("while its files are read and decided", [one_bill() for _ in range(7)])
+        done = sum(each["state"] == "read" for each in documents(large) if each["parent"])
+        print(f"by then {done} of the other firm's {ARCHIVES * FILES_EACH:,} files had been read")
 
 
 if __name__ == "__main__":
