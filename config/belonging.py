@@ -17,11 +17,13 @@ NOTICE = b"Ledgerlane knows its storage by this file's name.\n"
 
 
 @transaction.atomic
-def leave_marks(*, new_keys: bool = False) -> None:
+def leave_marks(*, new_secret_key: bool = False) -> None:
     """The first process to migrate a database says which keys and files belong to it."""
     for name in KEYS:
-        save = Mark.objects.update_or_create if new_keys else Mark.objects.get_or_create
-        save(name=name, defaults={"value": _digest(name)})
+        Mark.objects.get_or_create(name=name, defaults={"value": _digest(name)})
+    # Never the other key, under which every stored secret would be unreadable.
+    if new_secret_key:
+        Mark.objects.filter(name="SECRET_KEY").update(value=_digest("SECRET_KEY"))
     file = {"value": f"installation-{secrets.token_hex(8)}"}
     mark, is_new = Mark.objects.get_or_create(name=FILES, defaults=file)
     if is_new:
@@ -38,7 +40,8 @@ def require_same_keys() -> None:
         raise CannotStart(
             f"This process's {' and '.join(strange)} must be the same as the database was set up "
             "with. Give every process the same value. If `ledgerlane up` generated it, it is in "
-            "that home's secrets folder. To change a key, see `ledgerlane migrate --help`."
+            "that home's secrets folder. "
+            "`ledgerlane migrate --new-secret-key` changes SECRET_KEY."
         )
 
 

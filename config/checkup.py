@@ -19,8 +19,7 @@ from tenants.files.discarding import files_kept
 from tenants.files.folder import FolderStore
 from tenants.files.store import store
 from tenants.firms.current import across_firms, each_firm, firm_schemas
-from tenants.jobs.running import MOST_ATTEMPTS, due_jobs
-from tenants.models import PendingJob
+from tenants.jobs.running import due_jobs, stuck_jobs
 
 MOST_LISTED = 50
 
@@ -144,8 +143,7 @@ def _storage() -> str:
 
 
 def _jobs() -> str:
-    stuck = PendingJob.objects.filter(attempts__gt=MOST_ATTEMPTS).exclude(last_error="")
-    if found := across_firms(stuck.values_list("name", "last_error")[:MOST_LISTED]):
+    if found := across_firms(stuck_jobs().values_list("name", "last_error")[:MOST_LISTED]):
         raise _listing("jobs keep failing", ["{}: {}: {}".format(*each) for each in found])
     due = due_jobs().order_by().values_list("queue").annotate(models.Count("pk"))
     return f"None keeps failing. Due: {sum(count for *_, count in across_firms(due)):,}."

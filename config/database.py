@@ -18,7 +18,7 @@ def is_migrated() -> bool:
     return _public_has(latest) and not _firms_behind(latest)
 
 
-def migrate(*, new_keys: bool = False) -> None:
+def migrate(*, new_secret_key: bool = False) -> None:
     """Passes over firms that are up to date, for each of which Django would take a second."""
     latest = _latest()
     if not _public_has(latest):
@@ -26,7 +26,7 @@ def migrate(*, new_keys: bool = False) -> None:
     for schema in _firms_behind(latest):
         call_command("migrate_schemas", schema_name=schema, interactive=False, verbosity=0)
     ensure_operator()
-    leave_marks(new_keys=new_keys)
+    leave_marks(new_secret_key=new_secret_key)
 
 
 def _latest() -> set[tuple[str, str]]:

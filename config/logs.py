@@ -1,20 +1,12 @@
 """The log's lines: whose they are, and that no secret is in them."""
 
-import re
 from typing import Any
 
 from structlog import contextvars, processors, stdlib
 from structlog.typing import EventDict
 
-HIDDEN = [
-    # A password in an address.
-    (re.compile(r"(?<=://)[^/\s@]+@"), "[hidden]@"),
-    # A query, which may hold a ledger's code or what someone searched for.
-    (re.compile(r"(?<=[\w/])\?[\w.%-]+=[^\s'\"]*"), "?[hidden]"),
-    # The token in a sign-in link, an invitation or a password reset.
-    (re.compile(r"(?<=/)[\w-]{32,}(?![\w.-])"), "[hidden]"),
-    (re.compile(r"\b(Bearer|Basic) [\w.~+/=-]{8,}"), r"\1 [hidden]"),
-]
+from tenants.redaction import redacted
+
 # Below a warning, these print whole requests.
 TALKATIVE = ["boto3", "botocore", "daphne", "hpack", "httpcore", "httpcore2", "httpx", "httpx2"]
 TALKATIVE += ["openai", "psycopg", "s3transfer", "urllib3"]
@@ -57,8 +49,7 @@ def _add_firm(logger: object, level: str, line: EventDict) -> EventDict:
 
 def _hide_secrets(logger: object, level: str, line: EventDict) -> EventDict:
     for key in line.keys() & {"event", "exception"}:
-        for pattern, instead in HIDDEN:
-            line[key] = pattern.sub(instead, line[key])
+        line[key] = redacted(line[key])
     return line
 
 

@@ -14,6 +14,7 @@ from django_scopes import scope
 from tenants import audit
 from tenants.archives import Entry, json_line, one_moment, plain_name, stored, write_zip
 from tenants.files.discarding import files_kept
+from tenants.files.store import store
 from tenants.models import Business, Member
 from tenants.pages import attachment
 
@@ -65,10 +66,17 @@ def _entries(business: Business) -> Iterator[Entry]:
     yield "README.txt", [README.format(business=business, now=timezone.localtime()).encode()]
     people = Member.objects.values("id", "role", email=models.F("user__email")).order_by("pk")
     yield "people.jsonl", map(json_line, people)
+    missing = []
     for rows in tables_of(business):
         files: dict[str, str] = {}
         yield f"tables/{rows.model._meta.label_lower}.jsonl", _lines(rows, files)
-        yield from ((path, stored(name)) for path, name in files.items())
+        for path, name in files.items():
+            if store.exists(name):
+                yield path, stored(name)
+            else:
+                missing.append(f"{path}\n".encode())
+    if missing:
+        yield "MISSING.txt", [b"These files were not in Ledgerlane's storage:\n", *missing]
 
 
 def _lines(rows: models.QuerySet[Any], files: dict[str, str]) -> Iterator[bytes]:

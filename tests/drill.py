@@ -69,6 +69,7 @@ def drilled(folder, *, seed=0):
             "QUICKBOOKS_CLIENT_SECRET": "s",
             "QUICKBOOKS_API_URL": url,
             "QUICKBOOKS_TOKEN_URL": f"{url}/token",
+            "QUICKBOOKS_REVOKE_URL": f"{url}/revoke",
             "LEDGERLANE_ALLOWED_NETWORKS": "127.0.0.1/32",
         }
         with Installation(folder, **settings) as live:

@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 
 from django.core.cache import cache
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django_scopes import scope
 from django_tenants.utils import schema_context
@@ -17,6 +17,7 @@ from tenants.jobs.declaring import JOBS, Later, Queue, call_worker
 from tenants.locks import if_free
 from tenants.models import PendingJob
 from tenants.outages import outage_behind
+from tenants.redaction import redacted
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,12 @@ LOOK_AHEAD = 200
 
 def due_jobs() -> QuerySet[PendingJob]:
     return PendingJob.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
+
+
+def stuck_jobs() -> QuerySet[PendingJob]:
+    """An outage uses up no attempts, so one that concerns a single job shows only in its age."""
+    is_old = Q(created_at__lt=timezone.now() - timedelta(hours=1))
+    return PendingJob.objects.exclude(last_error="").filter(is_old | Q(attempts__gt=MOST_ATTEMPTS))
 
 
 def run_next(queue: Queue) -> None:
@@ -74,12 +81,12 @@ def _attempt(pending: PendingJob) -> str:
             function(*args, **kwargs)
     except Later as later:
         outcome, wait = "postponed", later.delay
-        row.update(attempts=pending.attempts)
+        row.update(attempts=pending.attempts, last_error="")
     except Exception as error:
         logger.exception("%s failed", pending)
         outcome = "failed"
         wait = min(timedelta(seconds=2 ** min(pending.attempts, 10)), LONGEST_WAIT)
-        row.update(last_error=repr(error))
+        row.update(last_error=redacted(repr(error)))
         # However long the disk stays full, that is no reason to give up on a document.
         if outage_behind(error):
             wait = AFTER_OUTAGE

@@ -7,6 +7,7 @@ from allauth.account.forms import default_token_generator
 from config import logs
 from tenants.jobs import Queue, job
 from tenants.jobs.running import run_next
+from tenants.models import PendingJob
 from tenants.signin import sign_in_path
 from tests.making import signed_out
 
@@ -43,6 +44,7 @@ def test_a_failed_job_is_logged_with_its_name_and_traceback_but_no_password(busi
     assert (failure["firm"], failure["job"]) == ("firm_north", "tests.leak")
     assert failure["exception"].endswith("https://[hidden]@ledger.example/token?[hidden]")
     assert ending["outcome"] == "failed"
+    assert "https://[hidden]@" in PendingJob.objects.get().last_error
 
 
 def test_a_one_time_link_whose_page_fails_stays_out_of_the_log(owner, lines, monkeypatch):

@@ -21,6 +21,7 @@ from tenants.files.store import store
 from tenants.models import ApiToken, AuditEvent, Business, BusinessRecord, Member
 from tenants.users.models import User
 from tests.making import a_business, a_document, a_reading, api_as, published, run_jobs, signed_in
+from tests.services import serving
 
 
 def an_invoice(supplier):
@@ -76,6 +77,13 @@ def test_an_export_has_the_originals_and_records_and_no_secret_and_no_other_busi
     assert sums == {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
 
 
+def test_a_file_that_storage_has_lost_is_named_and_holds_up_nothing_else(business, api):
+    document = a_document(business, b"Not a bill.", name="lost.txt")
+    store.delete(document.original.name)
+    files = contents(api.post("/api/v1/businesses/cafe/export/"))
+    assert f"{document.pk}-lost.txt" in files["MISSING.txt"].decode()
+
+
 def test_every_model_of_a_business_is_exported_and_none_of_the_firms(business):
     exported = {rows.model for rows in tables_of(business)}
     records = {model for model in apps.get_models() if issubclass(model, BusinessRecord)}
@@ -110,10 +118,15 @@ def test_nothing_of_an_erased_business_is_in_any_table_or_in_storage(business, p
     assert "invoices_supplier" in tables_that_say("Marlinspike")
 
 
-def test_the_ledger_tokens_that_only_an_erased_business_used_are_forgotten(business, owner):
+def test_the_ledger_tokens_that_only_an_erased_business_used_are_forgotten(
+    business, owner, settings
+):
     for each in (business, a_business("garage")):
         grant = Grant.objects.create(kind="xero", holder=each.slug, expires_at=timezone.now())
         Connection.objects.create(business=each, kind="xero", grant=grant)
-    erase_business(business, by=owner)
-    forget_unused_grants()
+    settings.ALLOWED_NETWORKS = ["127.0.0.1"]
+    with serving(lambda request, body: (200, {}, b"{}")) as url:
+        settings.LEDGER_APPS = {"xero": settings.LEDGER_APPS["xero"] | {"revoke_url": url}}
+        erase_business(business, by=owner)
+        forget_unused_grants()
     assert Grant.objects.get().holder == "garage"

@@ -10,7 +10,7 @@ from django_scopes import get_scope
 from django_tenants.utils import schema_context
 
 from tenants.jobs import Later, Queue, job
-from tenants.jobs.running import MOST_ATTEMPTS, run_next, sweep
+from tenants.jobs.running import MOST_ATTEMPTS, run_next, stuck_jobs, sweep
 from tenants.locks import if_free
 from tenants.models import PendingJob
 from tests.making import a_business
@@ -103,12 +103,15 @@ def test_a_second_worker_passes_over_a_job_that_is_running(committed, business):
     assert not PendingJob.objects.exists()
 
 
-def test_a_full_disk_uses_up_none_of_a_jobs_attempts(business):
+def test_a_full_disk_uses_up_none_of_a_jobs_attempts_but_is_reported_in_the_end(business):
     note.enqueue(business, "full")
     for _ in range(MOST_ATTEMPTS + 2):
         run_next(Queue.BROWSER)
         PendingJob.objects.update(due_at=timezone.now())
     assert "gave up" not in seen
+    assert not stuck_jobs().exists()
+    PendingJob.objects.update(created_at=timezone.now() - timedelta(hours=2))
+    assert stuck_jobs().exists()
 
 
 def test_work_cannot_go_on_without_the_connection_that_held_its_lock(committed, firm):
