@@ -11,3 +11,6 @@ with patch.dict(os.environ, LEDGERLANE_HOME=_home.name):
 # These tests run jobs with `run_jobs`. Those that use the `live` fixture have real workers.
 DRAMATIQ_BROKER |= {"BROKER": "dramatiq.brokers.stub.StubBroker", "OPTIONS": {}}  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# A test that sets up no stand-in must not reach a vendor.
+for _app in LEDGER_APPS.values():  # noqa: F405
+    _app.update(token_url="", revoke_url="", api_url="")
