@@ -104,8 +104,8 @@ def taught(trainer, config, model, tokenizer, records, **options):
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--examples", default=800, show_default=True, help="For SFT.")
-@click.option("--pairs", default=160, show_default=True, help="For DPO.")
+@click.option("--examples", default=1000, show_default=True, help="For SFT.")
+@click.option("--pairs", default=240, show_default=True, help="For DPO.")
 @click.option("--cases", "count", default=80, show_default=True, help="Of each kind.")
 @click.option("--bf16", is_flag=True, help="Several times faster on a processor that has it.")
 def main(folder, examples, pairs, count, bf16):

@@ -33,4 +33,4 @@ def episodes(client: str, folder: Path, slug: str | None) -> None:
                 raise click.ClickException(
                     f"{folder} cannot be written: {error.strerror}."
                 ) from error
-    click.echo(f"Wrote {examples:,} examples to sft.jsonl and {pairs:,} pairs to dpo.jsonl.")
+    click.echo(f"Examples in sft.jsonl: {examples:,}. Pairs in dpo.jsonl: {pairs:,}.")

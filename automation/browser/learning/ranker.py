@@ -10,7 +10,7 @@ import numpy as np
 from xgboost import Booster
 
 from automation.browser.learning.features import SIGNS, area_of, features
-from automation.browser.learning.glossary import Glossary
+from automation.browser.learning.glossary import Glossary, standard
 from automation.browser.perception.labels import eligible, is_another
 from automation.browser.perception.values import Element, Target
 
@@ -40,13 +40,21 @@ class Ranker:
         rows = np.vstack([features(target, offered, glossary, thing), ABSTAINING])
         odds = np.exp(self.booster.inplace_predict(rows))
         return {
-            each: 0 if is_another(each, target) else float(chance)
+            each: 0 if is_another(each, target) or _fits_another(each, target) else float(chance)
             for each, chance in zip(offered, odds / odds.sum(), strict=False)
         }
 
     def choose(self, target: Target, candidates: Sequence[Element]) -> tuple[Element, float] | None:
         chances = self.chances(target, candidates).items()
         return next(((each, chance) for each, chance in chances if chance >= SURE), None)
+
+
+def _fits_another(element: Element, target: Target) -> bool:
+    """A bare "Date" is as much the bill's date as the due date."""
+    words = set(standard(element.label).split())
+    return any(words < set(standard(label).split()) for label in target.unlike) and any(
+        words < set(standard(label).split()) for label in target.labels
+    )
 
 
 @cache

@@ -10,7 +10,6 @@
     checkbox: "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch]",
     file: "input[type=file]",
     option: "[role=option], [role=menuitem], [role=listbox] li, [role=menu] li",
-    cell: "tbody td, [role=gridcell]",
     text: "output, dd, td, [role=status], [role=alert], h1, h2",
   };
   const all = (css, root = document) => [...root.querySelectorAll(css)];
@@ -104,7 +103,7 @@
   window[Symbol.for("ledgerlane.nodes")] = nodes;
 
   const phrases = [];
-  if (!["button", "option", "cell"].includes(role) && elements.some((each) => !each.name && !each.column)) {
+  if (!["button", "option"].includes(role) && elements.some((each) => !each.name && !each.column)) {
     const walker = document.createTreeWalker(modal ?? document.body, NodeFilter.SHOW_TEXT);
     const range = document.createRange();
     while (walker.nextNode() && phrases.length < 2000) {

@@ -14,7 +14,6 @@ class Role(StrEnum):
     CHECKBOX = "checkbox"
     FILE = "file"
     OPTION = "option"
-    CELL = "cell"
     TEXT = "text"
 
 
@@ -100,7 +99,7 @@ class Element:
 
     @property
     def label(self) -> str:
-        if self.column and self.role in (Role.FIELD, Role.CELL):
+        if self.column and self.role == Role.FIELD:
             return self.column
         return self.name or self.caption or self.placeholder
 
@@ -125,18 +124,6 @@ class Found:
     @property
     def box(self) -> Box:
         return self.element.box
-
-    @property
-    def reason(self) -> str:
-        how = {
-            Way.SELECTOR: "where the plan says it is",
-            Way.LABEL: "by its label",
-            Way.ACCESSIBILITY: "by its accessible name",
-            Way.RANKER: "as the likeliest, since the plan's locator failed",
-            Way.OCR: "by the words in the screenshot",
-            Way.VISION: "by the firm's vision model, and checked against the page",
-        }
-        return f"Found {self.element} {how[self.way]}."
 
 
 class Unsure(Exception):

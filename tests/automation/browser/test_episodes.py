@@ -1,9 +1,11 @@
 """Perception and learning inside a real run, with its database."""
 
 import json
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from functools import partial
 
 import pytest
+from click.testing import CliRunner
 from django_scopes import scope
 
 from automation.browser.learning.episodes import Episode, answers_in, sft_record, write
@@ -13,6 +15,9 @@ from automation.browser.perception.observing import handle_of
 from automation.browser.perception.values import Role, Target, Unsure, Way
 from automation.browser.perception.vision import look
 from automation.browser.session import browsing
+from automation.watching import ACTIONS
+from config.cli import episodes as command
+from tenants import audit
 from tests.automation.browser.sites import PASSWORD, a_connection, a_site
 from tests.making import a_business
 from tests.services import a_model
@@ -33,13 +38,14 @@ def field(label):
     return Target(role=Role.FIELD, labels=(label,))
 
 
-def fill(connection, values, **options):
+def fill(connection, values, then=lambda: None, **options):
     with browsing(connection, purpose="Fill in the form") as run:
         run.tabs.open("Ledger", f"{connection.address}/form")
         for label, value in values.items():
             with run.step(f"Fill in {label}", action="fill", target=field(label)) as step:
                 step.chose(found := find(run.page, field(label), patience=0, **options))
                 handle_of(run.page, found.element).fill(value)
+        then()
     return found
 
 
@@ -73,6 +79,25 @@ def test_an_export_has_nothing_from_a_failed_run_or_another_business(business, s
         fill(a_connection(other, site.url), {"Due date": "2026-01-01"})
         assert exported(business, tmp_path) == [[], []]
         assert len(exported(other, tmp_path)[0]) == 1
+
+
+def test_a_run_that_a_person_took_over_is_not_exported(business, owner, site, tmp_path):
+    take_over = partial(audit.record, ACTIONS["take_over"], business, by=owner)
+    connection = a_connection(business, site.url)
+    fill(connection, {"Vendor": "Mill"}, then=take_over)
+    fill(connection, {"Due date": "2026-01-01"})
+    (example,), _ = exported(business, tmp_path)
+    assert example["completion"][0]["content"] == '"Due date"'
+
+
+def test_the_command_exports_the_business_that_it_names(business, site, tmp_path, monkeypatch):
+    fill(a_connection(business, site.url), {"Vendor": "Mill"})
+    monkeypatch.setattr(command, "installation", nullcontext)
+    done, refused = (
+        CliRunner().invoke(command.episodes, [slug, str(tmp_path)]) for slug in ("cafe", "nobody")
+    )
+    assert done.output == "Examples in sft.jsonl: 1. Pairs in dpo.jsonl: 4.\n"
+    assert (refused.exit_code, refused.output) == (1, "Error: This firm has no business nobody.\n")
 
 
 def test_the_vision_model_settles_what_the_ranker_cannot(business, site):

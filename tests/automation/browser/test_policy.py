@@ -44,6 +44,10 @@ def test_two_equally_good_fields_are_not_chosen_between():
     assert chosen("Invoice date", a_form("Bill date", "Bill date")) is None
 
 
+def test_a_label_that_fits_two_of_the_plans_fields_is_taken_for_neither():
+    assert chosen("Posting date", a_form("Date", "Vendor"), unlike=("Bill date",)) is None
+
+
 def test_an_unfamiliar_target_is_not_taken_for_a_relative():
     assert chosen("Country", a_form("Street", "Postcode")) is None
     assert chosen("Reset to Draft", a_form("Save as draft", role=Role.BUTTON)) is None
