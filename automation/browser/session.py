@@ -78,7 +78,7 @@ class Session:
         self._controls = Controls(desk.tabs)
         # A run that takes no step leaves no record.
         self._run: Run | None = None
-        self._steps = 0
+        self.steps = 0
         self._foreseen: Counter[str] = Counter()
         self._taken: Counter[str] = Counter()
         self._cookies: object = None
@@ -135,7 +135,7 @@ class Session:
         run = self.run
         wait_for(self._controls.before_step(PATIENCE.total_seconds()))
         system = system or self.tabs.current or str(self.connection)
-        self._steps += 1
+        self.steps += 1
         self._taken[system] += 1
         totals = self._foreseen | self._taken
         observed = {
@@ -149,7 +149,7 @@ class Session:
         row = Step.objects.create(
             business=run.business,
             run=run,
-            number=self._steps,
+            number=self.steps,
             action=action,
             **self._desk.passwords.scrubbed(observed),
         )

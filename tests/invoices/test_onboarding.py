@@ -34,6 +34,7 @@ def test_two_businesses_may_share_a_name(web):
 def test_a_bookkeeper_sets_a_business_up_from_its_own_files(live, page):
     def drop(text):
         file = {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        page.wait_for_load_state()
         page.locator("input[type=file]").set_input_files(file)
 
     page.goto(live.sign_in_link())

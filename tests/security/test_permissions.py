@@ -8,6 +8,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.client import MULTIPART_CONTENT, encode_multipart
 from django.urls import get_resolver
@@ -94,6 +95,7 @@ class Visitor:
 
     def tries(self, row):
         """What became of it. A refusal counts only if it wrote nothing."""
+        cache.clear()  # Or so many refusals would be throttled.
         self.browser.cookies = deepcopy(self.cookies)
         headers = {"host": row.host} | (self.bearer if row.is_api else {})
         body = "" if row.method == "GET" else encode_multipart("BoUnDaRyStRiNg", row.data)

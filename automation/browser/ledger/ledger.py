@@ -79,7 +79,7 @@ class BrowserLedger:
         with self.visit.about(f"{verb} {entry}".strip(), entry.bill):
             yield
             if entry.state == entry.State.FAILED or entry.attempts > faults:
-                self.visit.leave(Declined(entry.error))
+                self.visit.fail(Declined(entry.error))
 
     @property
     def feeds(self) -> Sequence[str]:

@@ -44,7 +44,7 @@ class Visit:
         # What has been read since anything was last done, for a ledger where reading is slow.
         self.fresh: dict[object, Any] = {}
         self.before_commit: Callable[[], None] = lambda: None
-        self.was_aborted = False
+        self.was_aborted = self._has_failed = False
         self._stack = ExitStack()
         self._hands: Hands | None = None
         self._performer: Performer | None = None
@@ -54,7 +54,8 @@ class Visit:
         """What is done inside is one run, which is shown with the bill."""
         self.leave()
         usual = self.purpose
-        self.purpose, self.bill, self.was_aborted = purpose, bill, False
+        self.purpose, self.bill = purpose, bill
+        self.was_aborted = self._has_failed = False
         try:
             yield
         finally:
@@ -64,8 +65,14 @@ class Visit:
     def leave(self, error: BaseException | None = None) -> None:
         """After an error the run is shown as failed, and its pages are cut off and thrown away."""
         self._hands = None
+        self._has_failed |= bool(error)
         self.fresh.clear()
         self._stack.__exit__(type(error) if error else None, error, None)
+
+    def fail(self, error: LedgerError) -> None:
+        """A mere look at the books after a failed run is not shown as a second one."""
+        if not self._has_failed or (self._hands and self._hands.session.steps):
+            self.leave(error)
 
     def perform(self, steps: Steps, facts: Facts, notation: Notation) -> None:
         def go(hands: Hands) -> None:
