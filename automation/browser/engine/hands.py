@@ -114,8 +114,9 @@ class Hands:
 
     def type(self, handle: ElementHandle, text: str, then: str) -> None:
         handle.fill(text, timeout=ACTING)
+        # A field that is left before it has answered to its focus may open a calendar afterwards.
+        self.settle()
         if then:
-            self.settle()
             self.page.keyboard.press(then)
         else:
             handle.evaluate("node => node.blur()")
