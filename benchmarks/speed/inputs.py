@@ -40,8 +40,12 @@ class Inputs:
         while True:
             bill = made_up_bill(seed := next(self.serial), Kind.INVOICE)
             if bill.supplier_country == "GB" and bill.currency == "GBP":
-                dates = {"date": self.day(60), "due_date": TODAY + dt.timedelta(30)}
-                yield replace(bill, supplier=self.dice.choice(self.suppliers), **dates), seed
+                ours = {
+                    "date": self.day(60),
+                    "due_date": TODAY + dt.timedelta(30),
+                    "addressee": None,
+                }
+                yield replace(bill, supplier=self.dice.choice(self.suppliers), **ours), seed
 
     def pdfs(self, number: int) -> list[bytes]:
         """Of one page each."""

@@ -94,6 +94,7 @@ def reviewers(stack: Stack) -> None:
         JOIN tenants_business business ON business.id = business_id
         WHERE state = 'needs_review' LIMIT %s"""
     bills = [path for (path,) in stack.database.execute(waiting, [REVIEWERS * REVIEWS])]
+    assert len(bills) == REVIEWERS * REVIEWS, f"Only {len(bills)} bills are waiting"
     sessions = [invited(stack, number) for number in range(REVIEWERS)]
     times, statuses = [], Counter()
 
