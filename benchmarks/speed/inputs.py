@@ -20,6 +20,8 @@ from invoices.reading.values import Kind, Reading
 from tests.invoices.reading.papers import a_zip
 
 TODAY = dt.date.today()  # noqa: DTZ011
+# A stranger as addressee, or bank details that nobody has confirmed, would block every bill.
+PLAIN = dict.fromkeys(("addressee", "iban", "bank_code", "bank_account"))
 
 
 class Inputs:
@@ -40,11 +42,7 @@ class Inputs:
         while True:
             bill = made_up_bill(seed := next(self.serial), Kind.INVOICE)
             if bill.supplier_country == "GB" and bill.currency == "GBP":
-                ours = {
-                    "date": self.day(60),
-                    "due_date": TODAY + dt.timedelta(30),
-                    "addressee": None,
-                }
+                ours = PLAIN | {"date": self.day(60), "due_date": TODAY + dt.timedelta(30)}
                 yield replace(bill, supplier=self.dice.choice(self.suppliers), **ours), seed
 
     def pdfs(self, number: int) -> list[bytes]:

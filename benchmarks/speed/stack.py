@@ -48,7 +48,8 @@ class Stack(Installation):
 
     def wait_for_jobs(self, name: str = "%") -> None:
         """Asks the database, because asking the API often would itself be a load."""
-        due = "SELECT 1 FROM tenants_pendingjob WHERE due_at <= now() AND name LIKE %s LIMIT 1"
+        due = """SELECT 1 FROM tenants_pendingjob
+            WHERE due_at <= now() + interval '1 minute' AND name LIKE %s LIMIT 1"""
         wait_until(lambda: not self.database.execute(due, [name]).fetchone(), seconds=3600)
 
     def megabytes(self) -> float:

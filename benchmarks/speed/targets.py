@@ -83,9 +83,6 @@ def history(stack: Stack, data: bytes) -> None:
         stack.wait_for_jobs("%.run_import")
     (outcome,) = client.listed("imports/history")
     print(f"{outcome['added']:,} rows of history imported: {took.elapsed:.1f} s (target 30)")
-    with timed() as took:
-        stack.wait_for_jobs()
-    print(f"Then learned and backtested: {took.elapsed:.0f} s")
 
 
 def reviewers(stack: Stack) -> None:
