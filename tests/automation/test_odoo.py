@@ -2,6 +2,7 @@
 
 import datetime as dt
 import random
+from contextlib import contextmanager
 from decimal import Decimal
 
 import httpx2
@@ -86,19 +87,18 @@ def test_a_copy_made_in_odoo_is_not_taken_for_ours(books, business, owner, web):
 def test_with_replies_lost_at_random_each_bill_is_entered_and_paid_once(
     books, business, monkeypatch
 ):
-    dice, request, lost = random.Random(3), httpx2.Client.request, []
+    dice, stream, lost = random.Random(3), httpx2.Client.stream, []
+    writes = ("web_save", "create", "write", "action_post", "action_create_payments")
 
+    @contextmanager
     def unreliable(client, method, url, **options):
-        response = request(client, method, url, **options)
-        if (
-            url.endswith(("web_save", "create", "write", "action_post", "action_create_payments"))
-            and dice.random() < 0.4
-        ):
-            lost.append(url)
-            raise httpx2.ReadTimeout("lost")
-        return response
+        with stream(client, method, url, **options) as response:
+            if url.endswith(writes) and dice.random() < 0.4:
+                lost.append(url)
+                raise httpx2.ReadTimeout("lost")
+            yield response
 
-    monkeypatch.setattr(httpx2.Client, "request", unreliable)
+    monkeypatch.setattr(httpx2.Client, "stream", unreliable)
     made = approve_many(business, 15, dice)
     work(dt.timedelta(days=1))
 
