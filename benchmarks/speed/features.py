@@ -162,7 +162,7 @@ class Round:
         paths = self.stack.api.get("schema/?format=json").json()["paths"]
         for route, methods in paths.items():
             address = route.replace("{business}", business.slug).removeprefix("/api/v1/")
-            if "get" in methods and "{" not in address:
+            if "get" in methods and "{" not in address and "sign-in" not in address:
                 self.fetch(self.stack.api, address, name=route, way="API")
 
     def pages(self, business: ByApi) -> None:
