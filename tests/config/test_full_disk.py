@@ -2,7 +2,7 @@
 
 import random
 import subprocess
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -18,14 +18,29 @@ from tests.making import a_reading
 NEW_LOG_FILE = "SELECT pg_logical_emit_message(false, '', ''::text), pg_switch_wal()"
 
 
-@pytest.fixture
-def disk(tmp_path):
-    (disk := tmp_path / "disk").mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=300m", "tmpfs", disk]
+@contextmanager
+def mounted(folder, size):
+    folder.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder]
     if subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("needs the right to mount a small tmpfs")
-    yield disk
-    subprocess.run(["umount", "--lazy", disk], check=True)
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@pytest.fixture
+def disk(tmp_path):
+    with mounted(tmp_path / "disk", "300m") as disk:
+        yield disk
+
+
+def has_run_out_of_log(server, address):
+    """It cannot go on, or recover, without its log. It may have stopped by itself already."""
+    with suppress(psycopg.Error), psycopg.connect(address, autocommit=True) as database:
+        database.execute(NEW_LOG_FILE)
+    return not is_alive(server)
 
 
 def fill(disk):
@@ -44,10 +59,12 @@ def test_a_full_disk_is_named_acknowledges_nothing_and_loses_nothing(disk, tmp_p
         tab.get(urlsplit(live.printed_link).path)
         add_business(api, "cafe")
         kept = upload(api, "cafe", pdf)
-        database = psycopg.connect(
-            running_servers(Home(live.home))["DATABASE_URL"], autocommit=True
-        )
-        database.execute(NEW_LOG_FILE)  # So that its log has room until this test says not.
+        wait_until(lambda: decided(api, "cafe"))
+        with mounted(tmp_path / "backups", "16k") as backups:
+            assert "disk is full" in live.attempt("backup", backups / "backup.zip")[2]
+        server, address = live.child("postgres"), running_servers(Home(live.home))["DATABASE_URL"]
+        with psycopg.connect(address, autocommit=True) as database:
+            database.execute(NEW_LOG_FILE)  # So that its log has room for a while yet.
         fill(disk)
 
         form = {"X-CSRFToken": tab.cookies["csrftoken"], "Accept": "text/html"}
@@ -61,12 +78,7 @@ def test_a_full_disk_is_named_acknowledges_nothing_and_loses_nothing(disk, tmp_p
             details = {"name": "More", "slug": f"more-{added}", "country": "GB", "currency": "GBP"}
             if (answer := api.post("businesses/", json=details)).status_code != 201:
                 break
-        assert "disk is full" in live.attempt("backup", disk / "backup.zip")[2]
-        server = live.child("postgres")
-        with suppress(psycopg.Error), database:
-            for _ in range(20):
-                database.execute(NEW_LOG_FILE)
-        wait_until(lambda: not is_alive(server))  # It cannot go on, or recover, without its log.
+        wait_until(lambda: has_run_out_of_log(server, address))
         for refusal in (*refusals, answer, api.post("businesses/", json=details)):
             assert (refusal.status_code, "disk is full" in refusal.text) == (507, True)
 
