@@ -136,6 +136,10 @@ class Round:
         with self.timing("Code it and check it again (lines)", way.title):
             way.code(pk)
             self.stack.wait_for_jobs("%.decide_bill")
+        if way.bill(pk)["state"] == "blocked":
+            release = {"verdict": "release", "note": "A made-up bill."}
+            way.api.post(f"{way.base}/bills/{pk}/verdict/", json=release).raise_for_status()
+            self.stack.wait_for_jobs("%.decide_bill")
         way.open(pk)
         with self.timing("Approve it (lines)", way.title):
             way.approve(pk)
