@@ -14,7 +14,7 @@ from investigations.models import BankLine, PaymentException, Rule
 from investigations.reconciling.values import Cause, Link
 from investigations.topics import needs_a_pass
 from invoices import notes
-from invoices.imports.storing import copy_rows, reserve_ids
+from invoices.imports.storing import analyse, copy_rows, reserve_ids
 from invoices.models import Allocation, Bill, Payment
 from tenants import audit, live
 from tenants.businesses import take_turn
@@ -22,6 +22,7 @@ from tenants.models import Business, Member, PendingJob
 from tenants.refusals import Conflict
 
 _REFERENCE_LENGTH = 140
+_MANY_LINKS = 300
 _PAID_TWICE = Cause.DUPLICATE_PAYMENT.label
 
 
@@ -70,6 +71,8 @@ def record(
             " AS v(id, payment, reason, fee, gain) WHERE line.id = v.id",
             [state.value, rule.pk if rule else None, *map(list, zip(*rows, strict=True))],
         )
+    if len(links) > _MANY_LINKS:
+        transaction.on_commit(lambda: analyse(Payment, Allocation, BankLine))
     close_exceptions(business)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from django.db import connection, transaction
-from django.db.models import Exists, Model, OuterRef
+from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from autopilot.backtest.replay import Answer, Replay, lines_when_due
 from autopilot.coding import books, ranker
@@ -15,7 +15,7 @@ from autopilot.coding.stored import as_text
 from autopilot.models import Phrase, Precedent, Study, Trial
 from autopilot.models.coding import CONFIRMED
 from autopilot.policy.versions import policy_for
-from invoices.imports.storing import copy_rows
+from invoices.imports.storing import analyse, copy_rows
 from invoices.models import Account, Bill, BillLine
 from tenants.businesses import take_turn
 from tenants.models import Business
@@ -67,7 +67,7 @@ def catch_up(business: Business) -> int:
     for batch, at in enumerate(range(0, len(ids), BILLS_AT_ONCE), 1):
         # Each time that it has doubled, or the queries would be planned for empty tables.
         if len(ids) > BILLS_AT_ONCE and batch.bit_count() == 1:
-            _analyse(Precedent, Phrase, *((Bill, BillLine) if batch == 1 else ()))
+            analyse(Precedent, Phrase, *((Bill, BillLine) if batch == 1 else ()))
         remember(business, ids[at : at + BILLS_AT_ONCE])
     return len(ids)
 
@@ -115,7 +115,7 @@ def study(
         Study.objects.update_or_create(business=business, defaults=kept)
         _keep_trials(business, answers)
     if len(answers) > BILLS_AT_ONCE:
-        _analyse(Trial)
+        analyse(Trial)
     return answers
 
 
@@ -150,8 +150,3 @@ def _phrases(business: Business, bills: Iterable[Booked]) -> dict[str, int]:
         copy_rows(Phrase, ["text", "embedding"], new, business_id=business.pk)
         ids = dict(known.all())
     return ids
-
-
-def _analyse(*models: type[Model]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(f"ANALYZE {', '.join(each._meta.db_table for each in models)}")

@@ -58,3 +58,9 @@ def copy_rows(
     ):
         for row in rows:
             copy.write_row((*row, *rest))
+
+
+def analyse(*models: type[Model]) -> None:
+    """After rows are added in bulk, or queries would be planned as if they were not there."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {', '.join(each._meta.db_table for each in models)}")
