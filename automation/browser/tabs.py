@@ -74,14 +74,20 @@ class Tabs:
 
     async def screenshot(self) -> bytes:
         """Empty if the tab cannot be pictured, which is no reason to fail a step."""
-        with suppress(Error, TimeoutError):
-            if page := self.front:
-                async with asyncio.timeout(SCREENSHOT_SECONDS):
-                    if page not in self._cameras:
-                        self._cameras[page] = await self._context.new_cdp_session(page)
-                    shot = await self._cameras[page].send("Page.captureScreenshot", JPEG)
-                return base64.b64decode(shot["data"])
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SCREENSHOT_SECONDS):
+                while page := self.front:
+                    # Chromium refuses while a tab is between two pages, or has not drawn the new.
+                    with suppress(Error):
+                        return await self._capture(page)
+                    await asyncio.sleep(0.05)
         return b""
+
+    async def _capture(self, page: Page) -> bytes:
+        if page not in self._cameras:
+            self._cameras[page] = await self._context.new_cdp_session(page)
+        shot = await self._cameras[page].send("Page.captureScreenshot", JPEG)
+        return base64.b64decode(shot["data"])
 
     async def _open(self, name: str) -> None:
         if name not in self._pages:

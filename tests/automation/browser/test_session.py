@@ -5,6 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection as database
 from django_scopes import scope
+from playwright.async_api import CDPSession
 from playwright.sync_api import Error
 
 from automation import connections
@@ -87,6 +88,22 @@ def test_the_last_page_is_kept_only_once_the_company_is_known(connection, site, 
     with browsing(connection, purpose="Sign in") as run, run.step("Open the ledger"):
         run.tabs.open("Odoo", f"{site.url}/form")
     assert bool(Run.objects.get().screenshot) == bool(company)
+
+
+def test_a_page_that_chromium_has_not_drawn_yet_is_pictured_once_it_has(
+    connection, site, monkeypatch
+):
+    send, refusals = CDPSession.send, [Error("Unable to capture screenshot")] * 3
+
+    async def refusing(camera, method, params=None):
+        if method == "Page.captureScreenshot" and refusals:
+            raise refusals.pop()
+        return await send(camera, method, params)
+
+    monkeypatch.setattr(CDPSession, "send", refusing)
+    with browsing(connection, purpose="Look") as run:
+        run.tabs.open("Odoo", f"{site.url}/form")
+        assert wait_for(run.tabs.screenshot())[:2] == b"\xff\xd8"
 
 
 def test_a_tab_keeps_its_state_while_another_is_in_front_and_between_runs(connection, site):
