@@ -8,6 +8,8 @@ from babel.numbers import get_currency_precision
 ZERO = Decimal(0)
 # A barcode misread as a quantity gives a wrong sum, which must not be too long to round.
 ROOMY = Context(prec=200)
+# How far a card's or a bank's own rate and fee can take a foreign sum from its booked worth.
+CARD_LEEWAY = Decimal("0.06")
 
 
 def smallest_unit(currency: str | None) -> Decimal:

@@ -15,7 +15,7 @@ from invoices.reading.values import Kind
 from invoices.suppliers import family
 from matching import bank_details, identity
 from matching.checks.books import Books, OtherBill, SparePayment
-from matching.checks.duplicates import search_window
+from matching.checks.duplicates import search_window, worths
 from matching.checks.likeness import SAME_NAME, WORTH_SUGGESTING, name_likeness
 from matching.models import Order, Twin
 from matching.orders.candidates import candidates
@@ -109,6 +109,9 @@ def _lookalikes(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> 
         if amount:
             near = amount - penny, amount + penny
             same_amount |= Q(total__range=near) | Q(net__range=near)
+    home = bill.business.currency
+    for near in worths(content, home):
+        same_amount |= Q(currency=home) & (Q(total__range=near) | Q(net__range=near))
     theirs = Q(supplier__in=suppliers) | Q(supplier=None)
     numbered = Q(number_key=key) if (key := number_key(content.number)) else Q(pk__in=[])
     dated = Q(date__range=search_window(content)) | Q(date=None)

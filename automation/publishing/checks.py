@@ -9,7 +9,7 @@ from decimal import Decimal
 from automation.ledgers.interface import BANK_DELAY, Survey
 from automation.ledgers.values import LedgerBill, Ref, Status
 from automation.wording import amount, day
-from invoices.money import ZERO
+from invoices.money import CARD_LEEWAY, ZERO
 from invoices.names import digits_of, name_key, name_words, number_key
 
 # How much of a name has to be in a bank's wording. ROYAL alone could be anyone.
@@ -20,8 +20,6 @@ Difference = tuple[str, str, str]
 Namer = Callable[[str, Ref], str]
 # Ledgers round a rate, and two of them keep it the other way up.
 RATE_LEEWAY = Decimal("0.001")
-# How far a card's own rate and fee can take a foreign sum from its booked worth.
-CARD_LEEWAY = Decimal("0.06")
 
 
 @dataclass(frozen=True)

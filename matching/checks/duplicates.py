@@ -3,12 +3,13 @@
 import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from invoices.content import BillContent
-from invoices.money import smallest_unit
+from invoices.money import CARD_LEEWAY, smallest_unit
 from invoices.names import digits_of, number_key, unsmudged
 from invoices.reading.values import Kind
 from matching.checks.books import Books, OtherBill
@@ -92,7 +93,7 @@ def suspicions(bill: BillContent, books: Books) -> list[Suspicion]:
         if each.other.same_file:
             found.append(Suspicion(each.other, True, "the very same file"))
         elif (bill.kind == Kind.CREDIT_NOTE) == (each.other.kind == Kind.CREDIT_NOTE) and (
-            verdict := _judge(each, bill, is_habit)
+            verdict := _judge(each, bill, is_habit) or _by_worth(each, bill, books.currency)
         ):
             found.append(Suspicion(each.other, *verdict))
     return sorted(found, key=lambda x: (not x.certain, not same_amount(bill, x.other), x.other.id))
@@ -152,6 +153,27 @@ def _by_amount(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool,
     if abs(it.days) <= SAME_TIME_DAYS and not is_habit:
         return False, "the same supplier and amount, within a few days"
     return None
+
+
+def _by_worth(it: Comparison, bill: BillContent, home: str) -> tuple[bool, str] | None:
+    """A history file often gives a foreign bill as what it cost at home, on the day it was paid."""
+    other = it.other
+    if not (other.was_imported and other.same_supplier and other.currency == home):
+        return None
+    if it.days is None or not -SAME_TIME_DAYS <= -it.days <= PAYMENT_DAYS:
+        return None
+    booked = [each for each in (other.total, other.net) if each]
+    if any(least <= each <= most for least, most in worths(bill, home) for each in booked):
+        return False, f"the same supplier, and about the same worth in {home}"
+    return None
+
+
+def worths(bill: BillContent, home: str) -> list[tuple[Decimal, Decimal]]:
+    """The least and most that a foreign bill's total, and its net, may have been booked at."""
+    if bill.currency == home or not (rate := bill.exchange_rate):
+        return []
+    amounts = (each * rate for each in {bill.total, bill.net} if each)
+    return [(each * (1 - CARD_LEEWAY), each * (1 + CARD_LEEWAY)) for each in amounts]
 
 
 def check_duplicates(found: list[Suspicion]) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from threading import Barrier
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.urls import reverse
 from django_scopes import scope
@@ -14,9 +15,11 @@ from django_tenants.utils import schema_context
 
 from autopilot import corrections, jobs, verdicts
 from invoices import bills, generator
-from invoices.models import Account, Bill, Document
+from invoices.imports.verbs import upload
+from invoices.models import Account, Bill, Document, ExchangeRate
 from invoices.reading.values import Kind
 from invoices.suppliers import add_supplier
+from invoices.tables.history import HISTORY
 from matching.examination import repeats_a_rejected_bill
 from matching.models import Order, Tolerance
 from matching.orders.quantities import links_of
@@ -189,6 +192,22 @@ def test_a_copy_is_freed_when_its_twin_is_edited_into_another_bill(business, own
     first, second = a_bill(business, "1 saw at 9.00", number="1"), a_bill(business, number="1")
     edited(first, by=owner, number="7")
     assert "duplicate" not in codes(second)
+
+
+@pytest.mark.parametrize(
+    ("paid", "amount", "is_suspect"),
+    [("2026-03-30", "82.10", True), ("2026-02-14", "82.10", False), ("2026-03-30", "95", False)],
+)
+def test_a_foreign_bill_is_found_in_a_history_that_gives_what_it_cost_at_home(
+    business, paid, amount, is_suspect
+):
+    rate = {"date": dt.date(2026, 3, 1), "rate": Decimal("0.8"), "source": "HMRC"}
+    ExchangeRate.objects.create(business=business, currency="USD", **rate)
+    history = f"date,supplier,amount,account\n{paid},Acme Supplies Ltd,{amount},Stock"
+    upload(business=business, kind=HISTORY, file=ContentFile(history.encode(), "h.csv"), by=None)
+    run_jobs()
+    bill = a_bill(business, "1 licence at 100.00", currency="USD", rate=0)
+    assert ("possible_duplicate" in codes(bill)) == is_suspect
 
 
 def test_approving_the_copy_blocks_the_original(business, owner):
