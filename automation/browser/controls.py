@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from playwright.async_api import Error
 
@@ -14,14 +13,6 @@ from automation.browser.tabs import Tabs
 
 # However busy a person is, a run must end well within its job's hour.
 LONGEST_HOLD = 30 * 60
-
-
-@dataclass(frozen=True)
-class Answer:
-    # Empty if what was waited for came about before anyone said to go on.
-    by: str
-    # A person had the mouse and keyboard, so the page may have changed.
-    took_over: bool
 
 
 class Controls:
@@ -38,7 +29,7 @@ class Controls:
         self.is_user_in_doubt = False
         self._was_driven = False
         self._steps_allowed = 0
-        self._released_by = self.aborted_by = self._agents_tab = ""
+        self.aborted_by = self._agents_tab = ""
         self._held_at = self._touched_at = self._held_before = 0.0
         self._changed = asyncio.Event()
         self._inputs: asyncio.Queue[wire.Input] = asyncio.Queue(1000)
@@ -68,7 +59,7 @@ class Controls:
                 self.is_user_in_doubt = True
             case "resume" | "hand_back" if self.question in {"", message.question}:
                 self.is_paused, self.driver, self.question = False, None, ""
-                self._steps_allowed, self._released_by = 0, message.name
+                self._steps_allowed = 0
             case "abort":
                 self.aborted_by = message.name
         self._changed.set()
@@ -78,13 +69,12 @@ class Controls:
         await self._hold(patience)
         self._steps_allowed = max(0, self._steps_allowed - 1)
 
-    async def ask(self, question: str, patience: float) -> Answer:
-        before, self.question, self._released_by = self.takeovers, question, ""
+    async def ask(self, question: str, patience: float) -> None:
+        self.question = question
         try:
             await self._hold(patience)
         finally:
             self.question = ""
-        return Answer(self._released_by, self.takeovers > before)
 
     async def withdraw_question(self) -> None:
         if self.question:

@@ -13,7 +13,7 @@ from automation import runs
 from automation.browser import sign_ins, wire
 from automation.browser.broadcast import Broadcast
 from automation.browser.chromium import CHROMIUM
-from automation.browser.controls import Answer, Controls
+from automation.browser.controls import Controls
 from automation.browser.desk import Desk, Tenancy
 from automation.browser.gate import Site
 from automation.browser.perception.values import Target
@@ -170,7 +170,7 @@ class Session:
         *,
         until: Callable[[], object] | None = None,
         patience: dt.timedelta = PATIENCE,
-    ) -> Answer:
+    ) -> None:
         """Waits until a reviewer says to go on or hands back, or `until` is true."""
         question = self.scrubbed(question)
         rows = Connection.objects.filter(pk=self.connection.pk)

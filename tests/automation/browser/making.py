@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from itertools import count
 
 from automation.browser.chromium import CHROMIUM
-from automation.browser.controls import Answer
 from automation.browser.session import Session
 from automation.models import Step
 from tests.automation.browser.small_ledger.server import EMAIL, PASSWORD
@@ -35,7 +34,6 @@ def answering(monkeypatch, act):
     def ask(session, question, **options):
         questions.append(question)
         act(session.page)
-        return Answer("Ann", took_over=True)
 
     monkeypatch.setattr(Session, "ask", ask)
     return questions

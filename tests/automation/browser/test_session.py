@@ -183,8 +183,8 @@ def test_a_question_ends_with_its_connection(connection):
 
 def test_a_question_lapses_when_what_it_waited_for_comes_about(connection):
     with browsing(connection, purpose="Sign in") as run:
-        answer = run.ask("Approve it on your phone.", until=lambda: Run.objects.get().question)
-    assert (answer.by, answer.took_over) == ("", False)
+        run.ask("Approve it on your phone.", until=lambda: Run.objects.get().question)
+    assert (Run.objects.get().state, Run.objects.get().question, run.takeovers) == ("done", "", 0)
 
 
 class TestSavedSignIns:

@@ -150,8 +150,7 @@ def test_only_the_reviewer_who_took_over_has_the_keyboard(agent, business, revie
 
     agent.do(lambda session: session.page.locator("input").input_value())
     wait_until(lambda: len(agent.results) == 2)
-    answer, typed = agent.results
-    assert (answer.by, answer.took_over, typed) == (str(reviewer), True, "42é")
+    assert (agent.session.takeovers, agent.results[1]) == (1, "42é")
     assert trail(reviewer) == ["took over the browser for", "handed back the browser for"]
     assert trail(auditor) == []
     assert agent.session.is_user_in_doubt
