@@ -21,9 +21,9 @@ from tenants import audit
 from tenants.addresses import check_url
 from tenants.firms.admin import operator_site
 from tenants.firms.current import in_public
+from tenants.forms import refusal_as_error, secret_for
 from tenants.language_model import spent_this_month
 from tenants.models import Business, BusinessRecord, ModelEndpoint
-from tenants.refusals import Refusal
 from tenants.secrets import EncryptedTextField
 
 admin.site.unregister([Group, Task])
@@ -110,16 +110,12 @@ class BusinessAdmin(AuditedAdmin):
 class ModelEndpointForm(forms.ModelForm[ModelEndpoint]):
     def clean_url(self) -> str:
         url: str = self.cleaned_data["url"]
-        try:
+        with refusal_as_error():
             check_url(url)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
         return url
 
     def clean_key(self) -> str:
-        """The stored key is kept unless it would go to a new address."""
-        same_place = self.cleaned_data.get("url") == self.instance.url
-        return str(self.cleaned_data["key"] or (self.instance.key if same_place else ""))
+        return secret_for(self, "key", sent_to="url")
 
 
 @admin.register(ModelEndpoint)

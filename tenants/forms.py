@@ -1,6 +1,11 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 from django import forms
 
 from tenants.models import Business, Role
+from tenants.refusals import Refusal
 
 ROLES = [
     (Role.REVIEWER, "Reviewer: checks and approves bills"),
@@ -8,6 +13,20 @@ ROLES = [
     (Role.AUDITOR, "Auditor: reads only"),
     (Role.OWNER, "Owner: does everything, for every business"),
 ]
+
+
+@contextmanager
+def refusal_as_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise forms.ValidationError(str(refusal)) from refusal
+
+
+def secret_for(form: "forms.ModelForm[Any]", name: str, *, sent_to: str) -> str:
+    """A secret that is left empty keeps the stored one, unless that would go to a new address."""
+    same_place = form.cleaned_data.get(sent_to) == getattr(form.instance, sent_to)
+    return str(form.cleaned_data.get(name) or (getattr(form.instance, name) if same_place else ""))
 
 
 class RoleForm(forms.Form):

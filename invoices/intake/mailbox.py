@@ -8,6 +8,7 @@ from django.db import transaction
 from invoices.intake.imap import start_from_now
 from invoices.models import Mailbox
 from tenants import audit
+from tenants.forms import secret_for
 from tenants.models import Member
 from tenants.refusals import Refusal
 
@@ -43,9 +44,7 @@ class MailboxForm(forms.ModelForm[Mailbox]):
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
         values["signing_key"] = values.get("signing_key") or self.instance.signing_key
-        # A saved password is never sent to another server.
-        if "host" not in self.changed_data:
-            values["password"] = values.get("password") or self.instance.password
+        values["password"] = secret_for(self, "password", sent_to="host")
         for name in NEEDED.get(values.get("way", ""), ()):
             if not values.get(name):
                 self.add_error(name, "This is needed for mail to arrive that way.")

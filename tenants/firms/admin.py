@@ -46,7 +46,7 @@ class FirmAdmin(ModelAdmin):  # type: ignore[misc]
     inlines = [DomainInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        firms: QuerySet[Any] = Firm.objects.exclude(schema_name="public")
+        firms: QuerySet[Any] = super().get_queryset(request).exclude(schema_name="public")
         return firms
 
     def has_delete_permission(self, request: HttpRequest, obj: Firm | None = None) -> bool:

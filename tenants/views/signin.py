@@ -11,8 +11,8 @@ from django.urls import reverse
 
 from tenants import audit
 from tenants.access import MemberRequest, requires
+from tenants.forms import refusal_as_error, secret_for
 from tenants.models import Ability, Member, SignInSettings
-from tenants.refusals import Refusal
 from tenants.single_sign_on import PROVIDER_ID, check_provider
 from tenants.sockets import close_sockets
 
@@ -36,17 +36,12 @@ class SignInForm(forms.ModelForm[SignInSettings]):
     def clean_issuer(self) -> str:
         issuer: str = self.cleaned_data["issuer"].rstrip("/")
         if issuer and issuer != self.instance.issuer:
-            try:
+            with refusal_as_error():
                 check_provider(issuer)
-            except Refusal as refusal:
-                raise forms.ValidationError(str(refusal)) from refusal
         return issuer
 
     def clean_client_secret(self) -> str:
-        """The stored secret is kept unless it would go to a new address."""
-        same_place = self.cleaned_data.get("issuer") == self.instance.issuer
-        kept = self.instance.client_secret if same_place else ""
-        return str(self.cleaned_data["client_secret"] or kept)
+        return secret_for(self, "client_secret", sent_to="issuer")
 
     def clean(self) -> None:
         for name in ("provider_name", "client_id", "client_secret"):
