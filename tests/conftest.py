@@ -1,4 +1,5 @@
 import datetime as dt
+from itertools import count
 
 import environ
 import pytest
@@ -65,6 +66,11 @@ def committed(django_db_setup, django_db_blocker):
                 ):
                     cursor.execute(f"TRUNCATE {schema}.{table} CASCADE")
                 cursor.execute(f"DELETE FROM {schema}.users_user WHERE id > 1")
+
+
+@pytest.fixture(autouse=True)
+def fresh_invoice_numbers(monkeypatch):
+    monkeypatch.setattr("tests.making.invoice_numbers", count(7001))
 
 
 @pytest.fixture

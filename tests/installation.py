@@ -82,7 +82,12 @@ class Installation:
     def start(self, *options):
         with (self.folder / "up.log").open("w") as log:
             self.process = self.spawn("up", f"--port={self.port}", *options, stdout=log, stderr=log)
-        wait_until(lambda: self.is_healthy() or self.process.poll() is not None, seconds=600)
+
+        def is_up():
+            # The port alone would not tell this copy from a killed one that is still answering.
+            return "Ledgerlane is ready" in self.output and self.is_healthy()
+
+        wait_until(lambda: is_up() or self.process.poll() is not None, seconds=600)
         assert self.process.poll() is None, self.output
 
     def stop(self, how=signal.SIGINT):

@@ -15,7 +15,7 @@ from automation.browser.gate import Site
 from automation.browser.thread import Blocking, spawn, wait_for
 
 MOST_TABS = 8
-SCREENSHOT_SECONDS = 5
+SCREENSHOT_SECONDS = 20
 JPEG = {"format": "jpeg", "quality": 70}
 
 

@@ -15,5 +15,13 @@ function connect(failures) {
   socket.onclose = () => setTimeout(connect, Math.min(30_000, 500 * 2 ** failures), failures + 1);
 }
 
+// To replace a link or a button while it is pressed would swallow the click.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const region = event.detail.requestConfig.elt;
+  if (!region.matches("[data-live]:active")) return;
+  event.preventDefault();
+  setTimeout(() => region.dispatchEvent(new Event("refresh")), 300);
+});
+
 // Not before htmx is listening, or the first events would be lost.
 document.addEventListener("DOMContentLoaded", () => connect(0));

@@ -69,6 +69,7 @@ def test_a_mixed_queue_is_cleared_by_keyboard_alone(live, page):
     page.keyboard.type("materials")
     press("Control+Enter")
     expect(page.locator(".posting")).to_contain_text("5010 Materials")
+    expect(page.get_by_role("button", name="Approve")).to_be_enabled()
     press("a")
 
     expect(heading).to_contain_text("Cedar")
@@ -87,6 +88,19 @@ def test_a_mixed_queue_is_cleared_by_keyboard_alone(live, page):
         return [shop.bill(each["id"])["state"] for each in (clean, copy, uncoded, doubtful)]
 
     wait_until(lambda: states() == ["published", "rejected", "published", "published"])
+
+
+def test_a_list_that_refreshes_while_a_link_is_pressed_keeps_the_click(live, page):
+    shop = Client(live, "press")
+    bill = shop.send(a_reading())
+    page.goto("/?client=press")
+    page.locator(".row-link").hover()
+    page.mouse.down()
+    for _ in range(2):  # The second is fetched only once the first has been dealt with.
+        with page.expect_response("**/?client=press"):
+            page.evaluate("document.body.dispatchEvent(new Event('live:bills'))")
+    page.mouse.up()
+    expect(page.locator("#bill")).to_have_attribute("data-address", f"/b/press/bills/{bill['id']}/")
 
 
 def test_fields_are_filled_from_the_page_and_the_grid_keeps_count(live, page):

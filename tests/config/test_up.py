@@ -1,6 +1,7 @@
 import re
 import signal
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -44,9 +45,10 @@ def test_it_listens_on_loopback_only(live):
 
 
 def test_no_password_is_on_a_command_line_or_printed(live):
-    shown = live.output + str(
-        [process.cmdline() for process in children(live) if is_alive(process)]
-    )
+    shown = live.output
+    for process in children(live):
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's come and go.
+            shown += str(process.cmdline())
     for name in ("postgres", "redis", "django"):
         assert Home(live.home).secret(name) not in shown
 

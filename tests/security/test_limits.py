@@ -133,8 +133,7 @@ def test_each_table_past_a_limit_is_refused_by_name(tmp_path, name):
 @contextmanager
 def with_little_room(live):
     """The web process may grow by less than the files that it is about to be sent."""
-    children = psutil.Process(live.process.pid).children(recursive=True)
-    (web,) = (each for each in children if "web" in each.cmdline())
+    web = live.child("web")
     _, hard = usual = web.rlimit(psutil.RLIMIT_DATA)
     web.rlimit(psutil.RLIMIT_DATA, (web.memory_info().data + 90 * MB, hard))
     try:

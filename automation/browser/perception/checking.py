@@ -1,14 +1,16 @@
 """Checks that the values in a form are really what its screenshot shows."""
 
 import re
+import time
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
-from playwright.sync_api import ElementHandle, Page
+from playwright.sync_api import ElementHandle, Error, Page
 from rapidfuzz.distance import Levenshtein
 
 from automation.browser.perception.observing import script
@@ -20,6 +22,7 @@ from invoices.reading.ocr.networks import Grey, letters
 LOOK_ALIKES = str.maketrans("oil|−–—", "0111---")
 NUMBER = re.compile(r"-?\d(?:[.,]?\d)*")
 LEAST_CONTRAST = 40
+MOST_REFUSALS = 50
 # A second reading at another width mends a doubled or dropped letter.
 STRETCHES = (1.0, 1.4)
 
@@ -54,8 +57,21 @@ def seen(page: Page, values: Sequence[tuple[ElementHandle, str]]) -> list[Sighti
     return [sightings[index] for index in range(len(values))]
 
 
+def jpeg_of(page: Page, *, quality: int = 80) -> bytes:
+    """Chromium refuses while it has not drawn the page."""
+    picture = partial(page.screenshot, type="jpeg", quality=quality, scale="css")
+    for _ in range(MOST_REFUSALS):
+        try:
+            return picture()
+        except Error as error:
+            if "Unable to capture" not in error.message:
+                raise
+            time.sleep(0.1)
+    return picture()
+
+
 def screenshot(page: Page) -> Grey:
-    data = np.frombuffer(page.screenshot(type="jpeg", quality=95, scale="css"), np.uint8)
+    data = np.frombuffer(jpeg_of(page, quality=95), np.uint8)
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE))
 
 

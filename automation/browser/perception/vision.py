@@ -6,6 +6,7 @@ from playwright.sync_api import Page
 from pydantic import BaseModel
 
 from automation.browser.learning.ranker import shipped
+from automation.browser.perception.checking import jpeg_of
 from automation.browser.perception.labels import eligible, is_another, plain
 from automation.browser.perception.values import Element, Found, Target, Way
 from invoices.embeddings import NoEmbeddings
@@ -40,7 +41,7 @@ def look(page: Page, target: Target, candidates: tuple[Element, ...]) -> Found |
             purpose="browser",
             instructions=INSTRUCTIONS,
             evidence="\n".join([f"Wanted: {target}", *boxes]),
-            jpeg=page.screenshot(type="jpeg", scale="css"),
+            jpeg=jpeg_of(page),
             most_tokens=100,
         )
     except NoAnswer:

@@ -69,7 +69,8 @@ export async function catchUp() {
   const response = await fetch(`${shown.dataset.address}version/`);
   if (!response.ok || (await response.json()).version === shown.dataset.version) return;
   const page = await fetch(address()).then(parse);
-  if (shown !== bill()) return;
+  // What has been put on show meanwhile may be older than this, or another bill.
+  if (shown !== bill()) return catchUp();
   const fresh = page.querySelector("#bill").dataset;
   const isDrafting = [...shown.querySelectorAll("textarea, [name=note], [name=reason]")].some((x) => x.value);
   if (!isUnsaved() && !isDrafting && !shown.querySelector("#fields :focus, [data-keyboard]:focus")) return show(page, { keepPlace: true });

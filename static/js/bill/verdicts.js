@@ -64,11 +64,11 @@ export async function decide(form, submitter) {
   if (next) go(next);
   const { ok, detail } = await answer;
   const comeBack = () => {
-    decided.delete(address);
     forget();
     return go(location.origin + address + query);
   };
   const undo = async () => {
+    decided.delete(address);
     const taken = await post(form.action, new URLSearchParams({ verdict: "withdraw" }));
     say(taken.detail, taken.ok ? "success" : "error");
     if (taken.ok) await comeBack();

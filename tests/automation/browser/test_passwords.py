@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import Error
 
 from automation.browser.passwords import MASK, Passwords
+from automation.browser.perception.checking import jpeg_of
 from automation.browser.session import browsing
 from automation.models import Run, Step
 from tests.automation.browser.sites import PASSWORD, a_connection, a_site
@@ -37,7 +38,7 @@ def test_however_a_page_shows_a_password_the_picture_does_not_depend_on_it(busin
         page.evaluate("secret.focus()")
         page.keyboard.insert_text(text)
         page.evaluate(f"() => {{ {showing} }}")
-        return page.screenshot(clip={"x": 0, "y": 0, "width": 1280, "height": 160})
+        return jpeg_of(page)
 
     with browsing(a_connection(business, site.url), purpose="Sign in") as run:
         for name, showing in SHOWINGS.items():
@@ -49,7 +50,7 @@ def test_however_a_page_shows_a_password_the_picture_does_not_depend_on_it(busin
 def test_a_password_that_a_person_typed_stays_hidden_on_later_pages(business, site):
     def picture(text):
         site.pages["/echo"] = f"{FORM}<p>You typed {text} there.</p>"
-        return run.tabs.open("Ledger", f"{site.url}/echo").screenshot()
+        return jpeg_of(run.tabs.open("Ledger", f"{site.url}/echo"))
 
     with browsing(a_connection(business, site.url), purpose="Sign in") as run:
         page = run.tabs.open("Ledger", f"{site.url}/form")
