@@ -19,7 +19,8 @@ from autopilot.router import Inputs, Risk, Route, route
 from invoices import bills, rates, tender
 from invoices.models import Bill, Note, Question
 from invoices.models.notes import about
-from matching.examination import examine, repeats_a_rejected_bill
+from invoices.money import ZERO
+from matching.examination import examine, rejected_twin
 from matching.findings import Finding
 from matching.identity import identify
 from tenants import audit
@@ -32,7 +33,7 @@ def decide(bill: Bill, *, today: dt.date) -> Decision:
 
     content = replace(content, supplier_id=content.supplier_id or identify(business, content))
     content = rates.with_rate(content, business)
-    handled = _handled(bill) or repeats_a_rejected_bill(bill, content.supplier_id)
+    handled, rejected = _handled(bill), rejected_twin(bill, content.supplier_id)
     # Once a person has been at it, an empty field may be their choice.
     content = content if handled else tender.with_tender(content, bill)
     examination = examine(bill, content)
@@ -52,6 +53,7 @@ def decide(bill: Bill, *, today: dt.date) -> Decision:
         gaps=_gaps(bill),
         released=_released(bill),
         handled=handled,
+        rejected_twin=rejected,
     )
     decision = _record(bill, inputs, route(inputs, in_force.policy), in_force)
     _act(bill, decision)
@@ -85,9 +87,11 @@ def _gaps(bill: Bill) -> tuple[str, ...]:
     }
     gaps = [gap for gap, present in needed.items() if not present]
     try:
-        preview(bill)
+        posting = preview(bill)
     except NotPostable as refusal:
-        gaps += refusal.problems
+        return (*gaps, *refusal.problems)
+    if bill.business.reclaims_tax and (lost := (bill.tax or ZERO) - posting.tax):
+        gaps.append(f"Tax of {lost:,} would be booked as cost, and not reclaimed.")
     return tuple(gaps)
 
 

@@ -52,6 +52,8 @@ class Inputs:
     released: tuple[Finding, ...] = ()
     # A person has edited it, given a verdict on it, assigned it, or written or asked about it.
     handled: bool = False
+    # The id of a rejected bill that this one repeats.
+    rejected_twin: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,8 @@ def _complete(inputs: Inputs, held: list[Finding]) -> Condition:
 
 
 def _other_reasons(inputs: Inputs, policy: Policy) -> Iterator[str]:
+    if inputs.rejected_twin:
+        yield "It looks like a bill that was rejected."
     if inputs.handled:
         yield "A person has worked on this bill, so a person decides it."
     ceiling = min(policy.auto_ceiling, policy.high_risk_amount)
@@ -156,7 +160,8 @@ def _agreeable(findings: tuple[Finding, ...]) -> set[Code]:
 
 def _risk(inputs: Inputs, assessment: Assessment, policy: Policy) -> Risk:
     codes = {each.code for each in inputs.findings}
-    if codes & DANGEROUS or (inputs.amount and exceeds(inputs.amount, policy.high_risk_amount)):
+    is_large = inputs.amount and exceeds(inputs.amount, policy.high_risk_amount)
+    if codes & DANGEROUS or is_large or inputs.rejected_twin:
         return Risk.HIGH
     clean = all(code.is_clean for code in codes) and not inputs.gaps and inputs.amount is not None
     if clean and inputs.sure and assessment.confidence >= policy.low_risk_confidence:

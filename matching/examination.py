@@ -31,8 +31,8 @@ def examine(bill: Bill, content: BillContent) -> Examination:
     return Examination(outcome.findings, scenario, _order_coding(outcome.match))
 
 
-def repeats_a_rejected_bill(bill: Bill, supplier_id: int | None) -> bool:
-    """That is no duplicate, but what a person has turned down must not get in unseen."""
+def rejected_twin(bill: Bill, supplier_id: int | None) -> int | None:
+    """To repeat one is no duplicate, but what a person has turned down must not get in unseen."""
     same = Q(number_key=bill.number_key) if bill.number_key else Q(date=bill.date, total=bill.total)
     rejected = Bill.objects.filter(
         same,
@@ -40,7 +40,9 @@ def repeats_a_rejected_bill(bill: Bill, supplier_id: int | None) -> bool:
         business=bill.business_id,
         state=Bill.State.REJECTED,
     )
-    return rejected.exclude(twins__original=bill).exists()
+    return (
+        rejected.exclude(twins__original=bill).order_by("pk").values_list("pk", flat=True).first()
+    )
 
 
 def relink(bill: Bill) -> None:

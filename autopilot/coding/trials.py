@@ -9,8 +9,11 @@ from autopilot.coding.standing import is_recoded
 from autopilot.models import Precedent, Trial, Verdict
 from autopilot.policy.rules import Lane
 from invoices.models import Bill
+from invoices.names import number_key
 from tenants import live
 from tenants.businesses import take_turn
+
+POSTED = ("kind", "date", "currency", "tax", "total")
 
 
 @transaction.atomic
@@ -59,9 +62,13 @@ def _is_wrong(trial: Trial, unseen: bool) -> bool | None:
 
 
 def _was_misread(bill: Bill) -> bool:
-    """Whether it went, or would have gone, unseen to another supplier or for another sum."""
+    """Whether it went, or would have gone, unseen with a value that a person has changed."""
     passed = bill.decisions.filter(Q(spot_check=True) | Q(lane=Lane.AUTO)).first()
     if passed is None:
         return False
     then = bill.revisions.get(number=passed.revision).content()
-    return then.total != bill.total or then.supplier_id not in family_of(bill.supplier_id)
+    return (
+        any(getattr(then, name) != getattr(bill, name) for name in POSTED)
+        or number_key(then.number) != bill.number_key
+        or then.supplier_id not in family_of(bill.supplier_id)
+    )

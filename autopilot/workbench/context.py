@@ -23,6 +23,16 @@ from tenants.models import Ability, AuditEvent
 
 RECENT_BILLS = 12
 LATEST_EVENTS = 30
+ABOUT_A_TWIN = {Code.DUPLICATE, Code.POSSIBLE_DUPLICATE}
+# The scenarios that a reviewer settles by comparing, more than by looking at the fields.
+COMPARED = ABOUT_A_TWIN | {
+    Code.AWAITING_RECEIPT,
+    Code.OVERBILLING,
+    Code.PRICE_VARIANCE,
+    Code.QUANTITY_VARIANCE,
+    Code.UNIT_MISMATCH,
+    Code.UNORDERED_LINE,
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,7 @@ def page_context(
         "reviewers": handling.reviewers_of(bill.business) if may_review else (),
         "record": bill.supplier and supplier_record(bill.supplier, bill.currency),
         "twin": _twin(decision),
+        "compares_first": decision and bill.review.scenario in COMPARED,
         "events": AuditEvent.objects.about(bill).select_related("actor__user")[:LATEST_EVENTS],
         **_neighbours(request, bill),
         **_action(bill),
@@ -105,9 +116,11 @@ def _boxes(bill: Bill, form: BillForm) -> dict[str, Any]:
 
 
 def _twin(decision: Decision | None) -> dict[str, Any] | None:
-    findings = decision.findings if decision else ()
-    suspected = (x for x in findings if x.code in {Code.DUPLICATE, Code.POSSIBLE_DUPLICATE})
+    if decision is None:
+        return None
+    suspected = (x for x in decision.findings if x.code in ABOUT_A_TWIN)
     ids = [pk for finding in suspected for pk in finding.bill_ids]
+    ids += filter(None, [decision.inputs.rejected_twin])
     twin = Bill.objects.select_related("business", "document").filter(pk__in=ids[:1]).first()
     return {"bill": twin, "pages": pages_of(twin)} if twin else None
 

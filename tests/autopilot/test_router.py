@@ -44,6 +44,7 @@ def test_a_clean_sure_and_familiar_bill_is_published_unseen():
         ({"sure": False}, "not sure"),
         ({"gaps": ("Enter the date.",)}, "Enter the date"),
         ({"handled": True}, "A person has worked"),
+        ({"rejected_twin": 7}, "was rejected"),
         ({"amount": None}, "not known"),
         ({"amount": Decimal("10000.01")}, "over the 10,000"),
         ({"amount": Decimal(-20000)}, "over the 10,000"),

@@ -20,7 +20,7 @@ from invoices.models import Account, Bill, Document, ExchangeRate
 from invoices.reading.values import Kind
 from invoices.suppliers import add_supplier
 from invoices.tables.history import HISTORY
-from matching.examination import repeats_a_rejected_bill
+from matching.examination import rejected_twin
 from matching.models import Order, Tolerance
 from matching.orders.quantities import links_of
 from tests.invoices.reading.papers import a_pdf
@@ -33,6 +33,7 @@ from tests.making import (
     published,
     run_jobs,
     settled,
+    signed_in,
 )
 from tests.matching.ordering import an_order, receive
 
@@ -210,6 +211,15 @@ def test_a_foreign_bill_is_found_in_a_history_that_gives_what_it_cost_at_home(
     assert ("possible_duplicate" in codes(bill)) == is_suspect
 
 
+def test_the_scenario_decides_whether_the_comparison_or_the_fields_come_first(business, web):
+    an_order(business, "10 bolts at 2.00", "10 nuts at 1.00", received=(10, 10))
+    pages = [
+        web.get(billing(business, line, day=day).get_absolute_url()).text
+        for line, day in (("10 bolts at 2.00", 1), ("10 nuts at 1.90", 14))
+    ]
+    assert [x.index("Against order") < x.index('id="ingest"') for x in pages] == [False, True]
+
+
 def test_approving_the_copy_blocks_the_original(business, owner):
     first, second = a_bill(business, number="1"), a_bill(business, number="1")
     verdicts.release(bill=second, revision=None, reviewer=owner, note="This scan is clearer.")
@@ -229,18 +239,20 @@ def test_a_rejected_bill_sent_again_is_kept_for_a_person_but_a_rejected_copy_tai
 ):
     first, second = a_bill(business, number="1"), a_bill(business, number="1")
     give(verdicts.reject, second, owner)
-    assert not repeats_a_rejected_bill(first, first.supplier_id)
+    assert not rejected_twin(first, first.supplier_id)
     give(verdicts.reject, first, owner)
     again = a_bill(business, number="001")
     assert "duplicate" not in codes(again)
-    assert again.review.decision.inputs.handled
+    assert again.review.decision.inputs.rejected_twin == first.pk
+    assert again.review.get_risk_display().lower() == "high"
+    assert "Rejected before" in signed_in(owner).get(again.get_absolute_url()).text
 
 
 def test_a_rejected_bill_sent_again_in_another_spelling_is_kept_for_a_person(business, owner):
     add_supplier(business=business, name="Acme Supplies Ltd", by=None)
     give(verdicts.reject, a_bill(business, number="1"), owner)
     again = a_bill(business, number="1", supplier="Acme Supplies Limited")
-    assert again.review.decision.inputs.handled
+    assert again.review.decision.inputs.rejected_twin
 
 
 def test_a_release_from_one_twin_is_no_release_from_another(business, owner):

@@ -15,7 +15,8 @@ from autopilot.coding.grounds import Mode
 from autopilot.coding.settings import AutopilotSettings
 from autopilot.models import CodingRule, Phrase, Precedent, Study, Trial
 from invoices import bills
-from invoices.models import Account, Bill, BillLine, Supplier
+from invoices.models import Account, Bill, BillLine, Supplier, TaxCode
+from invoices.reading.values import Kind
 from tenants.businesses import erase_business
 from tests.autopilot.coding.teaching import (
     ACME,
@@ -32,7 +33,7 @@ from tests.autopilot.coding.teaching import (
     switched_on,
     taught,
 )
-from tests.making import a_business, coded, edited, run_jobs, settled
+from tests.making import a_business, a_reading, coded, edited, run_jobs, settled
 
 
 def on_day(days):
@@ -137,6 +138,36 @@ def test_a_spot_check_whose_total_was_misread_counts_as_wrong(business, owner):
     line = replace(bill.content().lines[0], quantity=Decimal(15), net=Decimal(30))
     approved(edited(bill, by=owner, lines=(line,), tax=Decimal(6), total=Decimal(36)), owner)
     assert standing.spot_check_errors([business]) == standing.ErrorRate(1, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "wrong"),
+    [
+        ({"kind": Kind.CREDIT_NOTE}, 1),
+        ({"date": dt.date(2026, 3, 2)}, 1),
+        ({"number": "A-77"}, 1),
+        ({"due_date": dt.date(2026, 5, 1)}, 0),
+    ],
+)
+def test_so_does_one_whose_kind_date_or_number_was(business, owner, change, wrong):
+    taught(business)
+    switched_on(business, owner, spot_checks=1.0)
+    approved(edited(from_acme(business, "10 bolts at 2.00"), by=owner, **change), owner)
+    assert standing.spot_check_errors([business]) == standing.ErrorRate(checked=1, wrong=wrong)
+
+
+def test_tax_that_the_usual_coding_would_not_reclaim_is_put_before_a_person(business, owner):
+    taught(business)
+    CodingRule.objects.create(
+        business=business,
+        account=Account.objects.get(code="310"),
+        tax_code=TaxCode.objects.get(code="Z"),
+    )
+    switched_on(business, owner)
+    unrated = tuple(replace(x, tax_rate=None) for x in a_reading("10 bolts at 2.00").lines)
+    bill = from_acme(business, lines=unrated, tax=Decimal("0.50"), total=Decimal("20.50"))
+    assert codings(bill) == [("310", "Z")]
+    assert "Tax of 0.50 would be booked as cost" in " ".join(bill.review.decision.route.reasons)
 
 
 def test_a_suppliers_mode_wins_unless_the_business_is_off(business, owner):
