@@ -48,6 +48,7 @@ def measure(stack: Stack, seed: str) -> None:
     throughput(stack, clients, inputs.pdfs(1000))
     reviewers(stack)
     history(stack, Inputs(seed, suppliers=2000).history(100_000))
+    latency(stack, clients[0], "a text PDF while that history is learned", inputs.pdfs(42))
     is_over.set()
     print(f"The whole stack at its largest: {max(weights):,.0f} MB (target 3,000)")
 
@@ -57,7 +58,8 @@ def latency(stack: Stack, client: ByApi, what: str, files: list[bytes]) -> None:
     for data in files:
         started = time.perf_counter()
         client.upload(data)
-        stack.wait_for_jobs()
+        stack.wait_for_jobs("%.read_document")
+        stack.wait_for_jobs("%.decide_bill")
         times.append(time.perf_counter() - started)
     print(f"Upload to decision, {what}: {spread(times[2:])}")
 
@@ -98,7 +100,7 @@ def reviewers(stack: Stack) -> None:
     def ask(web: httpx.Client, method: str, path: str, **options) -> str:
         answer = web.request(method, path, **options)
         times.append(answer.elapsed.total_seconds())
-        statuses[answer.status_code] += 1
+        statuses[answer.json()["detail"] if answer.is_client_error else answer.status_code] += 1
         return answer.text
 
     def review(number: int) -> None:
