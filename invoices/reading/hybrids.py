@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from invoices.reading.fields import payees
 from invoices.reading.fields.doubts import CONFIDENT
 from invoices.reading.fields.terms import squash
 from invoices.reading.grounding import Print
 from invoices.reading.sheets import Sheets
-from invoices.reading.values import Kind, Page, Reading, Source, Unreadable
+from invoices.reading.values import Kind, Page, Payee, Reading, Source, Unreadable
 
 ALWAYS_PRINTED = ("supplier", "number", "date", "total")
 OFTEN_PRINTED = ("due_date", "po_number", "net", "tax", "iban", "bank_account")
@@ -53,7 +54,25 @@ def beside_its_page(bill: Reading, printed: Reading, pages: Sequence[Page]) -> R
     if not bill.lines and printed.net == bill.net:
         # The smallest profiles carry only the header.
         bill = replace(bill, lines=printed.lines, charges=printed.charges)
-    return replace(bill, evidence=evidence, pages=printed.pages).doubted(*doubts)
+    bill = replace(bill, evidence=evidence, pages=printed.pages).doubted(*doubts)
+    return _with_printed_accounts(bill, printed)
+
+
+def _with_printed_accounts(bill: Reading, printed: Reading) -> Reading:
+    """The XML may give no account, or fewer than the page does."""
+    accounts, evidence = [each for each in bill.accounts if any(each)], dict(bill.evidence)
+    for place, account in enumerate(printed.accounts):
+        if not any(account):
+            continue
+        if account not in accounts:
+            accounts.append(account)
+        # So that the second reading looks at each one that is printed.
+        for name in Payee._fields:
+            if seen := printed.evidence.get(Payee.key(name, place)):
+                key = Payee.key(name, accounts.index(account))
+                evidence[key] = evidence[key] if key in evidence and evidence[key].box else seen
+    doubts = [doubt for doubt in printed.doubts if doubt in payees.DOUBTS]
+    return replace(bill, evidence=evidence).paying(*accounts or [Payee()]).doubted(*doubts)
 
 
 def _contradicted(bill: Reading, printed: Reading) -> Iterator[str]:

@@ -15,7 +15,7 @@ from invoices.reading.ocr.rereading import reread
 from invoices.reading.pictures import upright
 from invoices.reading.sheets import Sheets
 from invoices.reading.stamps import is_paid, stamps_on
-from invoices.reading.values import Box, Evidence, Page, Reading, Source, Word
+from invoices.reading.values import Box, Evidence, Page, Payee, Reading, Source, Word
 
 KEY_FIELDS = {
     "kind": "title",
@@ -65,8 +65,13 @@ def confirmed(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> Readi
         return np.asarray(upright(sheets, pages[number], pixels=CLOSE_PIXELS, grey=True))
 
     evidence, doubts = dict(bill.evidence), []
-    for name, label in KEY_FIELDS.items():
-        if not (found := evidence.get(name)) or not found.box:
+    keys = {name: name for name in KEY_FIELDS} | {
+        Payee.key(name, place): name
+        for place in range(len(bill.accounts))
+        for name in Payee._fields
+    }
+    for key, name in keys.items():
+        if not (found := evidence.get(key)) or not found.box:
             continue
         page = pages[found.box.page]
         rows = list(_rows_within(found.box, page))
@@ -75,11 +80,11 @@ def confirmed(bill: Reading, sheets: Sheets, pages: Mapping[int, Page]) -> Readi
         first = " ".join(word.text for word in words)
         second = " ".join(reread(picture(page.number), _around(row)) for row in rows).strip()
         if found.source == Source.TEXT:
-            evidence[name] = found = replace(found, source=source)
+            evidence[key] = found = replace(found, source=source)
         if not _agree(name, found, first, second, source):
-            seen = f"“{second}”" if second else "nothing"
+            label, seen = KEY_FIELDS[name], f"“{second}”" if second else "nothing"
             doubts.append(f"The {label} was read as “{first}”, but a second look sees {seen}.")
-            evidence[name] = replace(found, confidence=min(found.confidence, DISPUTED_CONFIDENCE))
+            evidence[key] = replace(found, confidence=min(found.confidence, DISPUTED_CONFIDENCE))
     if bill.sure and not doubts:
         doubts += _lost_minus(bill, pages, picture) + _stamped(bill, sheets, pages)
     if bill.sure and not any(evidence[name].box for name in AMOUNTS if name in evidence):

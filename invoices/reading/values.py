@@ -98,6 +98,19 @@ class TaxBand:
     tax: Decimal
 
 
+class Payee(NamedTuple):
+    """A bank account that the supplier may be paid into."""
+
+    iban: str | None = None
+    bank_code: str | None = None
+    bank_account: str | None = None
+
+    @staticmethod
+    def key(name: str, place: int) -> str:
+        """Of a part's evidence: `iban` for a bill's first account, and `iban 2` for its second."""
+        return f"{name} {place + 1}" if place else name
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """One bill as printed. What is unknown is None, and a credit note's amounts are positive.
@@ -129,6 +142,8 @@ class Reading:
     # A sort code, routing number or BSB.
     bank_code: str | None = None
     bank_account: str | None = None
+    # Any that the document gives besides that one.
+    other_accounts: tuple[Payee, ...] = ()
     lines: tuple[Line, ...] = ()
     charges: tuple[Charge, ...] = ()
     tax_bands: tuple[TaxBand, ...] = ()
@@ -138,6 +153,14 @@ class Reading:
     sure: bool = False
     # Why it is not sure, as sentences for a reviewer.
     doubts: tuple[str, ...] = ()
+
+    @property
+    def accounts(self) -> tuple[Payee, ...]:
+        """The first may be empty."""
+        return Payee(self.iban, self.bank_code, self.bank_account), *self.other_accounts
+
+    def paying(self, first: Payee, *others: Payee) -> "Reading":
+        return replace(self, **first._asdict(), other_accounts=others)
 
     def doubted(self, *doubts: str) -> "Reading":
         return replace(self, sure=False, doubts=(*self.doubts, *doubts)) if doubts else self

@@ -20,6 +20,7 @@ from invoices.reading.values import (
     Evidence,
     Kind,
     Line,
+    Payee,
     Reading,
     Source,
     TaxBand,
@@ -125,8 +126,8 @@ def _bill(terms: Terms) -> Reading:
     kind = Kind.CREDIT_NOTE if is_credit else Kind.INVOICE
     items, bands = terms.each("lines"), terms.each("bands")
     limits.check_lines(len(items))
-    account = terms.text("account") or ""
-    is_iban = bool(re.match(r"[A-Z]{2}\d\d", iban.compact(account)))
+    # IBANs first, as a page's are.
+    accounts = sorted(dict.fromkeys(_accounts(terms)), key=lambda each: not each.iban)
     tax, total = terms.amount("tax") or ZERO, _total(terms)
     net = terms.amount("net")
     return Reading(
@@ -146,13 +147,19 @@ def _bill(terms: Terms) -> Reading:
         total=total,
         paid=terms.amount("paid") or None,
         reverse_charge=any(band.text("band.category") in ("AE", "K") for band in bands),
-        iban=iban.compact(account) if is_iban else None,
-        bank_code=terms.text("bank_code") if account and not is_iban else None,
-        bank_account=account if account and not is_iban else None,
         lines=tuple(_line(item) for item in items),
         charges=tuple(_charge(charge) for charge in terms.each("charges")),
         tax_bands=tuple(_band(band) for band in bands),
-    )
+    ).paying(*accounts or [Payee()])
+
+
+def _accounts(terms: Terms) -> Iterator[Payee]:
+    for account in terms.each("accounts"):
+        number = account.text("account.number") or ""
+        if re.match(r"[A-Z]{2}\d\d", iban.compact(number)):
+            yield Payee(iban.compact(number))
+        elif number:
+            yield Payee(None, account.text("account.bank_code"), number)
 
 
 def _total(terms: Terms) -> Decimal | None:
@@ -200,7 +207,7 @@ def _doubts(bill: Reading) -> tuple[str, ...]:
         doubts.append("The e-invoice's net amount and tax do not make its total.")
     if bill.kind == Kind.CREDIT_NOTE and (bill.total or 0) < 0:
         doubts.append("The credit note's total is negative, which may make it a charge.")
-    if bill.iban and not iban.is_valid(bill.iban, check_country=False):
+    if any(x.iban and not iban.is_valid(x.iban, check_country=False) for x in bill.accounts):
         doubts.append("The IBAN's check digits are wrong.")
     return tuple(doubts)
 

@@ -9,7 +9,6 @@ Syntax = Mapping[str, tuple[str, ...]]
 
 _SELLER = "AccountingSupplierParty/Party"
 _BUYER = "AccountingCustomerParty/Party"
-_ACCOUNT = "PaymentMeans/PayeeFinancialAccount"
 
 UBL: Syntax = {
     "type": ("InvoiceTypeCode", "CreditNoteTypeCode"),
@@ -30,8 +29,9 @@ UBL: Syntax = {
     ),
     "supplier_country": (f"{_SELLER}/PostalAddress/Country/IdentificationCode",),
     "addressee": (f"{_BUYER}/PartyLegalEntity/RegistrationName", f"{_BUYER}/PartyName/Name"),
-    "account": (f"{_ACCOUNT}/ID",),
-    "bank_code": (f"{_ACCOUNT}/FinancialInstitutionBranch/ID",),
+    "accounts": ("PaymentMeans/PayeeFinancialAccount",),
+    "account.number": ("ID",),
+    "account.bank_code": ("FinancialInstitutionBranch/ID",),
     "net": ("LegalMonetaryTotal/TaxExclusiveAmount",),
     "tax": ("TaxTotal/TaxAmount[@currencyID=$currency]", "TaxTotal/TaxAmount"),
     "total": ("LegalMonetaryTotal/TaxInclusiveAmount",),
@@ -81,11 +81,12 @@ CII: Syntax = {
     ),
     "supplier_country": (f"{_AGREEMENT}/SellerTradeParty/PostalTradeAddress/CountryID",),
     "addressee": (f"{_AGREEMENT}/BuyerTradeParty/Name",),
-    "account": (
-        f"{_MEANS}/PayeePartyCreditorFinancialAccount/IBANID",
-        f"{_MEANS}/PayeePartyCreditorFinancialAccount/ProprietaryID",
+    "accounts": (
+        f"{_MEANS}/PayeePartyCreditorFinancialAccount[IBANID]",
+        f"{_MEANS}/PayeePartyCreditorFinancialAccount[not(IBANID)]",
     ),
-    "bank_code": (f"{_MEANS}/PayeeSpecifiedCreditorFinancialInstitution/*[not(self::Name)]",),
+    "account.number": ("IBANID", "ProprietaryID"),
+    "account.bank_code": ("../PayeeSpecifiedCreditorFinancialInstitution/*[not(self::Name)]",),
     "net": (f"{_SUMS}/TaxBasisTotalAmount",),
     "tax": (f"{_SUMS}/TaxTotalAmount[@currencyID=$currency]", f"{_SUMS}/TaxTotalAmount"),
     "total": (f"{_SUMS}/GrandTotalAmount[@currencyID=$currency]", f"{_SUMS}/GrandTotalAmount"),

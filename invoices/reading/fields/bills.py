@@ -78,12 +78,9 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
         po_number=text("po_number"),
         currency=text("currency"),
         reverse_charge=has_term(pages, "reverse_charge") and not (sums and sums.tax_amount),
-        iban=text("iban"),
-        bank_code=text("bank_code"),
-        bank_account=text("bank_account"),
         pages=numbers,
         evidence=header.evidence,
-    )
+    ).paying(*header.payees)
     if sums:
         bill = _with_sums(bill, sums, pages[0])
     if kind is Kind.OTHER:

@@ -5,17 +5,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from invoices.reading.fields.bank import Printed, find_account, find_ibans
 from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.currencies import could_be_in, currency_of
 from invoices.reading.fields.day_order import day_first
 from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.lessons import Lesson
 from invoices.reading.fields.names import find_parties
+from invoices.reading.fields.payees import read_payees
 from invoices.reading.fields.places import Country, issuer_country
 from invoices.reading.fields.scores import Choice, Pick, ScoredPage, best, choices
 from invoices.reading.fields.terms import squash, wording
-from invoices.reading.values import Evidence, Recipient
+from invoices.reading.values import Evidence, Payee, Recipient
 
 _NUMBER_TERMS = {"number", "credit_number", "receipt_number", "bare_number"}
 
@@ -29,6 +29,7 @@ class Header:
     evidence: dict[str, Evidence] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     number_label: str = ""
+    payees: list[Payee] = field(default_factory=list)
 
     def take(self, name: str, value: str, evidence: Evidence) -> None:
         self.texts[name], self.evidence[name] = value, evidence
@@ -48,7 +49,7 @@ def read_header(
             header.take(name, party.value, party.evidence)
     _references(header, pages, recipient)
     _bank_details(header, pages, constants.get("iban"))
-    numbers = (header.texts.get(name, "") for name in ("supplier_tax_number", "iban"))
+    numbers = header.texts.get("supplier_tax_number", ""), header.payees[0].iban or ""
     if country := issuer_country(pages, header.texts.get("supplier", ""), numbers):
         header.texts["supplier_country"] = country.code
     as_taught = Evidence(pages[0].layout.page.source, 0.99)
@@ -118,16 +119,10 @@ def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipien
 
 
 def _bank_details(header: Header, pages: Sequence[ScoredPage], lesson: Lesson | None) -> None:
-    layouts = [page.layout for page in (pages if len(pages) < 7 else (*pages[:3], *pages[-3:]))]
-    found: dict[str, Printed] = find_account(layouts)
-    if ibans := find_ibans(layouts):
-        found["iban"] = next(
-            (each for each in ibans if lesson and each.value == lesson.value), ibans[0]
-        )
-        if not found["iban"].is_legible:
-            header.doubts.append("The IBAN fails its check digits, so it may be misread.")
-    for name, printed in found.items():
-        header.take(name, printed.value, printed.evidence)
+    layouts = [page.layout for page in pages]
+    header.payees, evidence, doubts = read_payees(layouts, lesson.value if lesson else "")
+    header.evidence |= evidence
+    header.doubts += doubts
 
 
 def _either_way(candidate: Candidate) -> tuple[int, ...]:

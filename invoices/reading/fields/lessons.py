@@ -184,6 +184,8 @@ def learn(
     if field in CONSTANTS:
         return replace(lesson, value=str(correct_value)) if correct_value else None
     is_decoy = correct_value in (None, "")
+    if is_decoy and field == "addressee":
+        return None  # Passing over its place would let in bills that are to another company.
     value = as_read if is_decoy else correct_value
     printings = [
         pick for pick in _candidates(scored, ROLES[field]) if _prints(pick.candidate, value)

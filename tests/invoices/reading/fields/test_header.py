@@ -62,9 +62,11 @@ def test_an_iban_that_may_be_cut_short_is_a_doubt():
     assert not read(an_invoice(foot="IBAN: GB82 WEST 1234 5698\n7654 32")).sure
 
 
-def test_the_account_in_a_direct_debit_notice_is_not_the_suppliers():
-    foot = f"The amount will be collected by direct debit from\nIBAN {IBAN}"
-    assert read(an_invoice(foot=foot)).iban is None
+@pytest.mark.parametrize("sister", ["Harbour Joinery Holdings Ltd", "Harbour Joinery GmbH"])
+@pytest.mark.parametrize("delivery", ["", "Deliver to:\nHarbour Joinery Ltd\n3 Dock Lane"])
+def test_a_sister_company_is_not_read_as_the_business_itself(sister, delivery):
+    page = an_invoice(to=f"{sister}\n3 Dock Lane\n\n{delivery}")
+    assert read(page, name="Harbour Joinery Ltd").addressee == sister
 
 
 @pytest.mark.parametrize(

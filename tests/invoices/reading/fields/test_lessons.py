@@ -89,6 +89,11 @@ def test_a_taught_iban_never_hides_a_change_of_bank():
     assert read(an_invoice(foot=f"IBAN {new}"), lessons=lessons).iban == new
 
 
+def test_emptying_the_addressee_does_not_stop_the_next_one_being_read():
+    page = an_invoice()
+    assert learn([page], read(page), "addressee", "") is None
+
+
 def test_a_value_that_is_not_on_the_page_teaches_nothing():
     page = an_invoice()
     assert learn([page], read(page), "number", "X-1") is None

@@ -49,13 +49,13 @@ def an_invoice(
     head=UK,
     title="INVOICE",
     facts="Invoice number: INV-2041\nInvoice date: 14 March 2025\nCurrency: GBP",
+    to="Harbour Joinery Ltd\n3 Dock Lane",
     lines=LINES,
     sums=SUMS,
     foot="",
     number=1,
 ):
-    buyer = "Bill to:\nHarbour Joinery Ltd\n3 Dock Lane"
-    parts = (head, title, facts, buyer, lines, sums, foot)
+    parts = (head, title, facts, f"Bill to:\n{to}", lines, sums, foot)
     return typed("\n\n".join(part.strip("\n") for part in parts), number=number)
 
 

@@ -1,0 +1,58 @@
+"""Settles which of a document's bank accounts the supplier asks to be paid into."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from invoices.reading.fields.bank import Found, find_accounts, find_ibans, passes_check
+from invoices.reading.fields.debits import Holder
+from invoices.reading.fields.layout import Layout
+from invoices.reading.fields.terms import squash
+from invoices.reading.values import Evidence, Payee
+
+MISREAD = "The IBAN fails its check digits, so it may be misread."
+WHOSE = (
+    "A bank account is printed beside words about a direct debit, and may be either party's. "
+    "If it is the supplier's, enter it."
+)
+DOUBTS = (MISREAD, WHOSE)
+
+
+def read_payees(
+    layouts: Sequence[Layout], taught_iban: str
+) -> tuple[list[Payee], dict[str, Evidence], list[str]]:
+    """The accounts, their evidence and any doubts. The first has an IBAN and a sort code alike."""
+    taught = squash(taught_iban).upper()
+    printed = [*_without_misprints(find_ibans(layouts)), *find_accounts(layouts)]
+    theirs: dict[Payee, Found] = {}
+    for each in sorted(printed, key=lambda each: each.payee.iban != taught):
+        is_taught = each.holder is Holder.EITHER and each.payee.iban == taught
+        if each.holder is Holder.SUPPLIER or is_taught:
+            theirs.setdefault(each.payee, each)
+    doubts = [MISREAD] * any(not each.is_legible for each in theirs.values())
+    doubts += [WHOSE] * any(x.holder is Holder.EITHER and x.payee not in theirs for x in printed)
+
+    ibans = [each for each in theirs.values() if each.payee.iban]
+    local = [each for each in theirs.values() if not each.payee.iban]
+    local = [each for each in local if each.payee.bank_account] or local[:1]
+    groups = [[*ibans[:1], *local[:1]], *([each] for each in (*ibans[1:], *local[1:]))]
+    payees, evidence = [], dict[str, Evidence]()
+    for place, group in enumerate(groups):
+        parts = {name: part for each in group for name, part in each.parts.items()}
+        payees.append(Payee(**{name: part.value for name, part in parts.items()}))
+        evidence |= {Payee.key(name, place): part.evidence for name, part in parts.items()}
+    return payees, evidence, doubts
+
+
+def _without_misprints(ibans: list[Found]) -> list[Found]:
+    """Sound ones first. A second printing that is cut short or smudged is no other account."""
+    sound = [each for each in ibans if passes_check(each.parts["iban"].value)]
+    values = {each.parts["iban"].value for each in sound}
+
+    def is_misprint(text: str) -> bool:
+        return any(
+            each.startswith(text) or SequenceMatcher(None, each, text).ratio() >= 0.9
+            for each in values
+        )
+
+    unsound = [each for each in ibans if each.parts["iban"].value not in values]
+    return sound + [each for each in unsound if not is_misprint(each.parts["iban"].value)]
