@@ -9,7 +9,7 @@ from invoices.bills import check_again
 from invoices.content import BillContent
 from invoices.models import Bill, Supplier
 from invoices.suppliers import family, merge
-from matching.checks.banking import BankDetails
+from matching.checks.banking import BankDetails, asked_for, in_words
 from matching.models import BankAccount, BankCheck
 from tenants import audit, live
 from tenants.businesses import take_turn
@@ -21,7 +21,7 @@ from tenants.refusals import Conflict, Refusal
 class Standing:
     """How far a bill's unconfirmed bank details have got."""
 
-    details: BankDetails
+    accounts: tuple[BankDetails, ...]
     # Whoever typed them, uploaded the bill, or checked them first. Someone else must confirm.
     first: Member | None
     checks: list[BankCheck]
@@ -37,26 +37,40 @@ def trusted(suppliers: list[Supplier]) -> tuple[BankDetails, ...]:
     return tuple(each.details for each in accounts)
 
 
+def accounts_on(bill: Bill, content: BillContent | None = None) -> tuple[BankDetails, ...]:
+    """As it stands, or at another revision."""
+    return asked_for(content or bill, bill.reading.accounts if bill.reading else ())
+
+
 def unconfirmed(bill: Bill | BillContent) -> bool:
-    details = BankDetails.of(bill)
-    return bool(
-        details and bill.supplier_id and not details.is_among(trusted(family(bill.supplier_id)))
-    )
+    """A bill's content alone has only its own details, and not its document's others."""
+    accounts = accounts_on(bill) if isinstance(bill, Bill) else asked_for(bill, ())
+    return bool(_strange(accounts, bill.supplier_id))
+
+
+def _strange(accounts: tuple[BankDetails, ...], supplier_id: int | None) -> list[BankDetails]:
+    if not accounts or not supplier_id:
+        return []
+    known = trusted(family(supplier_id))
+    return [each for each in accounts if not each.is_among(known)]
 
 
 def standing(bill: Bill) -> Standing:
-    details = BankDetails.of(bill)
-    checks = BankCheck.objects.filter(bill=bill, supplier=bill.supplier_id, details=str(details))
+    accounts = accounts_on(bill)
+    checks = BankCheck.objects.filter(
+        bill=bill, supplier=bill.supplier_id, details=in_words(accounts)
+    )
     said = list(checks.select_related("by__user").order_by("pk"))
-    first = _brought_by(bill, details) or (said[0].by if said else None)
-    return Standing(details, first, said, alone=_has_one_reviewer(bill))
+    first = _brought_by(bill, BankDetails.of(bill)) or (said[0].by if said else None)
+    return Standing(accounts, first, said, alone=_has_one_reviewer(bill))
 
 
 def edited_away_by(bill: Bill) -> Member | None:
     """Who lifted the block by changing the details or the supplier, if another could check that."""
     person, was_held = None, False
     for revision in bill.revisions.select_related("author"):
-        is_held = unconfirmed(revision.content())
+        content = revision.content()
+        is_held = bool(_strange(accounts_on(bill, content), content.supplier_id))
         if was_held and not is_held:
             person = revision.author
         was_held = is_held
@@ -98,13 +112,13 @@ def confirm(*, bill: Bill, revision: int | None, by: Member, note: str) -> bool:
         business=bill.business,
         bill=bill,
         supplier=bill.supplier,
-        details=str(now.details),
+        details=in_words(now.accounts),
         by=by,
         note=note,
     )
     is_second = now.first not in (None, by)
     if not is_second and not now.alone:
-        after = {"bank details": now.details}
+        after = {"bank details": in_words(now.accounts)}
         audit.record("checked the bank details on", bill, by=by, after=after, note=note)
         live.announce("bills", bill.business_id)
         return False
@@ -116,25 +130,24 @@ def confirm(*, bill: Bill, revision: int | None, by: Member, note: str) -> bool:
 
 def adopt(bill: Bill, *, by: Member) -> None:
     """A new supplier's first details are taken as its own when its first bill is approved."""
-    if BankDetails.of(bill):
-        _trust(bill, BankAccount.Basis.FIRST_BILL, by, "")
+    _trust(bill, BankAccount.Basis.FIRST_BILL, by, "")
 
 
 def _trust(bill: Bill, basis: BankAccount.Basis, by: Member, note: str) -> None:
-    details = BankDetails.of(bill)
-    account = BankAccount.objects.create(
-        business=bill.business,
-        supplier=family(bill.supplier_id)[0],
-        iban=details.iban,
-        bank_code=details.code,
-        bank_account=details.account,
-        basis=basis,
-        bill=bill,
-        confirmed_by=by,
-    )
-    after = {"bank details": details, "basis": basis.label}
-    for subject in (account.supplier, bill):
-        audit.record("confirmed the bank details of", subject, by=by, after=after, note=note)
+    for details in _strange(accounts_on(bill), bill.supplier_id):
+        account = BankAccount.objects.create(
+            business=bill.business,
+            supplier=family(bill.supplier_id)[0],
+            iban=details.iban,
+            bank_code=details.code,
+            bank_account=details.account,
+            basis=basis,
+            bill=bill,
+            confirmed_by=by,
+        )
+        after = {"bank details": details, "basis": basis.label}
+        for subject in (account.supplier, bill):
+            audit.record("confirmed the bank details of", subject, by=by, after=after, note=note)
 
 
 @transaction.atomic

@@ -41,6 +41,7 @@ def gather(bill: Bill, content: BillContent) -> Books:
         limits=limits_for(business, suppliers),
         other_kind=bill.reading.other_kind if bill.reading else "",
         overall_rate=_overall_rate(bill),
+        printed_accounts=bill.reading.accounts if bill.reading else (),
         supplier=known_as[0].name if known_as else "",
         names_another=_names_another(bill, content, suppliers),
         may_be_our_number=_may_be_our_number(bill, content, suppliers),

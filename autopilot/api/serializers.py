@@ -41,6 +41,7 @@ class HeaderSerializer(serializers.Serializer[Bill]):
     supplier = Text(source="supplier_name", max_length=500)
     supplier_id = serializers.IntegerField(**OPTIONAL)
     supplier_tax_number = Text(max_length=100)
+    addressee = Text(max_length=500)
     number = Text(max_length=255)
     date = serializers.DateField(**OPTIONAL)
     other_date = serializers.DateField(

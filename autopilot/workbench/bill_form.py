@@ -87,6 +87,7 @@ class HeaderForm(forms.Form):
     iban = forms.CharField(label="IBAN", required=False, max_length=100)
     bank_code = forms.CharField(label="Sort or routing code", required=False, max_length=100)
     bank_account = forms.CharField(label="Account number", required=False, max_length=100)
+    addressee = forms.CharField(label="Addressed to", required=False, max_length=500)
     paid = AmountField(label="Shown as paid")
     tax = AmountField()
     rounding = AmountField()

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
+from invoices.reading.values import Payee
+
 # Where an IBAN is four letters for the bank, then the sort code and the account number.
 SORT_CODE_COUNTRIES = ("GB", "IE")
 
@@ -41,3 +43,22 @@ class BankDetails(NamedTuple):
         if account.lstrip("0") == self.account.lstrip("0") and code in ("", self.code):
             return True
         return len(account) >= 6 and self.iban.endswith(account) and code in self.iban
+
+
+def asked_for(bill: Any, printed: Sequence[Payee]) -> tuple[BankDetails, ...]:
+    """A bill's own bank details, then the others that its document gives.
+
+    Clearing its own sets the others aside too, which is the way out when one is misread.
+    """
+    own = BankDetails.of(bill)
+    if not own:
+        return ()
+    others = [BankDetails.of(each) for each in printed[1:]]
+    if any(each and each.is_among([own]) for each in others):
+        # Choosing another of them does not take the first off the page.
+        others.insert(0, BankDetails.of(printed[0]))
+    return own, *(each for each in dict.fromkeys(others) if not each.is_among([own]))
+
+
+def in_words(accounts: Sequence[BankDetails]) -> str:
+    return "; ".join(map(str, accounts))

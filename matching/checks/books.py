@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from invoices.money import ZERO
-from invoices.reading.values import Kind
+from invoices.reading.values import Kind, Payee
 from matching.checks.banking import BankDetails
 from matching.checks.sentences import day
 from matching.findings import OrderCoding
@@ -104,6 +104,8 @@ class Books:
     other_kind: str = ""
     # The one rate of tax that the document prints under its lines, if it prints none on them.
     overall_rate: Decimal | None = None
+    # Every bank account that the document gives, as it was read.
+    printed_accounts: tuple[Payee, ...] = ()
     # The supplier's name on file, or for an unknown one, the nearest name on file.
     supplier: str = ""
     # Whether the printed name is that of a supplier other than the one it is linked to.

@@ -9,9 +9,10 @@ from stdnum import iban
 
 from invoices.content import BillContent
 from invoices.money import rounded
-from invoices.names import name_key, number_key, same_name, tax_key
+from invoices.names import number_key, same_name, tax_key
 from invoices.reading.values import Kind
-from matching.checks.banking import BankDetails
+from matching.checks.addressees import is_as_accepted, names_business
+from matching.checks.banking import BankDetails, asked_for, in_words
 from matching.checks.books import Books, OtherBill, SparePayment
 from matching.checks.duplicates import PAYMENT_DAYS, SAME_TIME_DAYS
 from matching.checks.likeness import name_likeness
@@ -28,7 +29,8 @@ RHYTHMS = {
 }
 STEADY = Decimal("0.25")
 FEWEST_TO_JUDGE = 3
-OUR_NAME = 75
+# Another company is never more like the business than this, however close its name.
+ANOTHER_COMPANY = 75
 
 
 def has_other_tax_number(bill: BillContent, books: Books) -> bool:
@@ -65,13 +67,17 @@ def new_supplier(bill: BillContent, books: Books) -> Iterator[Finding]:
     yield Finding(Code.NEW_SUPPLIER, message, figures(on_file=books.supplier))
 
 
+def strange_accounts(bill: BillContent, books: Books) -> list[BankDetails]:
+    accounts = asked_for(bill, books.printed_accounts) if bill.supplier_id else ()
+    return [each for each in accounts if not each.is_among(books.bank_accounts)]
+
+
 def bank_details_changed(bill: BillContent, books: Books) -> Iterator[Finding]:
-    details = BankDetails.of(bill)
-    if not bill.supplier_id or details.is_among(books.bank_accounts):
+    if not (strange := strange_accounts(bill, books)):
         return
-    known = "; ".join(map(str, books.bank_accounts[:3]))
+    details, known = in_words(strange), in_words(books.bank_accounts[:3])
     on_file = f"has {known} on file" if known else "has no bank details on file"
-    is_sound = not details.iban or iban.is_valid(details.iban, check_country=False)
+    is_sound = all(iban.is_valid(x.iban, check_country=False) for x in strange if x.iban)
     message = (
         f"The bill asks for payment to {details}, and {books.supplier} {on_file}. "
         f"{'' if is_sound else 'That IBAN has wrong check digits. '}"
@@ -129,14 +135,15 @@ def addressee_likeness(bill: BillContent, books: Books) -> float | None:
     """To the business's name, or to one under which this supplier's bills have been accepted."""
     if not bill.addressee:
         return None
-    accepted = {name_key(each.addressee) for each in books.history if each.addressee}
-    is_ours = name_key(bill.addressee) in accepted
-    return 100 if is_ours else name_likeness(bill.addressee, books.business)
+    is_ours = names_business(bill.addressee, books.business) or any(
+        is_as_accepted(bill.addressee, each.addressee) for each in books.history if each.addressee
+    )
+    return 100 if is_ours else min(name_likeness(bill.addressee, books.business), ANOTHER_COMPANY)
 
 
 def wrong_addressee(bill: BillContent, books: Books) -> Iterator[Finding]:
     likeness = addressee_likeness(bill, books)
-    if likeness is not None and likeness < OUR_NAME:
+    if likeness is not None and likeness <= ANOTHER_COMPANY:
         message = f"It is addressed to {bill.addressee}, and not to {books.business}."
         facts = figures(expected=books.business, actual=bill.addressee)
         yield Finding(Code.WRONG_ADDRESSEE, message, facts)
@@ -164,3 +171,12 @@ def already_paid(bill: BillContent, books: Books) -> Iterator[Finding]:
     elif bill.looks_paid:
         message = "The document shows that it has been paid. Say how."
         yield Finding(Code.ALREADY_PAID, message, figures(paid=bill.paid or bill.total))
+    elif bill.paid and bill.total:
+        left = bill.total - bill.paid
+        paid, total, rest = (money(each, bill.currency) for each in (bill.paid, bill.total, left))
+        message = (
+            f"The document shows that {paid} of its {total} has been paid, which leaves {rest}. "
+            "It will be posted in full, so set that payment against it, or it may be paid twice."
+        )
+        facts = figures(paid=bill.paid, total=bill.total, left=left)
+        yield Finding(Code.ALREADY_PAID, message, facts)

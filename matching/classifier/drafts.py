@@ -181,6 +181,7 @@ class Draft:
             tax=tax,
             tax_bands=tuple(replace(band, tax=tax) for band in bill.tax_bands),
             total=total,
-            paid=total if self.bill.paid else None,
+            # A draft holds the share that is paid, since its total is not known until now.
+            paid=rounded(total * self.bill.paid, self.currency) if self.bill.paid else None,
             due_date=self.date + dt.timedelta(30) if is_owed else None,
         )

@@ -8,7 +8,6 @@ from invoices.content import BillContent
 from invoices.money import ZERO, smallest_unit
 from invoices.reading.values import Kind
 from matching.checks import document, supplier
-from matching.checks.banking import BankDetails
 from matching.checks.books import Books
 from matching.checks.duplicates import compare
 from matching.checks.order_lines import needs_receipt, price_allowance, price_difference
@@ -131,12 +130,11 @@ def _document(bill: BillContent, books: Books) -> Measurements:
 def _supplier(bill: BillContent, books: Books) -> Measurements:
     past = supplier.past_amounts(bill, books)
     apart = supplier.gaps(bill, supplier.series(bill, books))
-    is_strange = not BankDetails.of(bill).is_among(books.bank_accounts)
     unusual = median(past) * books.limits.unusual_multiple if past else None
     return {
         "known_supplier": bool(bill.supplier_id),
         "other_tax_number": supplier.has_other_tax_number(bill, books),
-        "strange_bank": bool(bill.supplier_id) and is_strange,
+        "strange_bank": bool(supplier.strange_accounts(bill, books)),
         "spare_payment": not bill.paid_with and bool(supplier.settling_payment(bill, books)),
         "past_bills": len(past),
         "over_usual": unusual and bill.lines_net / unusual,

@@ -286,10 +286,12 @@ def new_supplier(draft: Draft) -> None:
 
 @plot
 def already_paid(draft: Draft) -> None:
-    way = draft.dice.choice(["till", "till", "stamped", "payment"])
+    way = draft.dice.choice(["till", "till", "stamped", "payment", "deposit"])
     if way == "payment":
         paid_on = draft.date + dt.timedelta(draft.dice.randint(0, 20))
         draft.change_books(payments=(SparePayment(paid_on, draft.printed().total or ZERO),))
+    elif way == "deposit":
+        draft.change(paid=Decimal(draft.dice.randint(2, 90)) / 100)
     elif way == "stamped" or draft.books.orders:
         draft.change(paid=Decimal(1))
     else:
@@ -298,7 +300,8 @@ def already_paid(draft: Draft) -> None:
 
 @plot
 def wrong_addressee(draft: Draft) -> None:
-    draft.change(addressee=draft.dice.choice([draft.name(), "Fenwick Retail Ltd"]))
+    sister = draft.dice.choice(["Fenland Wholesale Holdings Ltd", "Fenland Wholesale GmbH"])
+    draft.change(addressee=draft.dice.choice([draft.name(), "Fenwick Retail Ltd", sister]))
 
 
 @plot

@@ -64,6 +64,11 @@ def bank_confirmation(context: template.RequestContext, bill: Bill) -> Context:
     }
 
 
+@register.simple_tag
+def other_accounts(bill: Bill) -> Sequence[object]:
+    return bank_details.accounts_on(bill)[1:]
+
+
 @register.inclusion_tag("matching/supplier_identity.html", takes_context=True)
 def supplier_identity(context: template.RequestContext, supplier: Supplier) -> Context:
     suppliers, member = family(supplier.pk), context["request"].member

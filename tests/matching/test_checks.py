@@ -283,6 +283,70 @@ def test_the_gravest_finding_comes_first(fields, books, code):
     assert outcome(bill(**fields), **books).findings[0].code == code
 
 
+def is_misaddressed(addressee, business="Harbour Cafe Ltd", accepted=()):
+    history = tuple(OtherBill(id=1, addressee=each) for each in accepted)
+    books = Books(business=business, currency="GBP", history=history)
+    return "wrong_addressee" in {x.code for x in check(bill(addressee=addressee), books).findings}
+
+
+@pytest.mark.parametrize(
+    "addressee",
+    [
+        "Harbour Cafe Holdings Ltd",
+        "Harbour Cafe Holdings",
+        "Harbour Cafe (Leeds) Ltd",
+        "Harbour Cafe 2 Ltd",
+        "New Harbour Cafe Ltd",
+        "Harbour Ltd",
+        "Harbour Cafe GmbH",
+        "Harbour Cafe, Inc.",
+        "Harbour Cafe GmbH, attn Accounts",
+        "Harbour Cafe GmbH Accounts Payable",
+        "Harbour Cafe Holdings Ltd c/o Harbour Cafe Ltd",
+        "Quay Foods Ltd t/a Harbour Cafe",
+    ],
+)
+def test_a_bill_to_a_sister_company_is_not_ours(addressee):
+    assert is_misaddressed(addressee)
+    assert is_misaddressed(addressee, accepted=["Harbour Cafe", "Harbour Cafe Ltd"])
+    assert not is_misaddressed(addressee, accepted=[addressee.upper()])
+
+
+@pytest.mark.parametrize(
+    "addressee",
+    [
+        "Harbour Cafe",
+        "THE HARBOUR CAFÉ LIMITED",
+        "Harbour Cafe, Ltd.",
+        "Harbor Cafe Ltd",
+        "HarbourCafcLtd",
+        "Harbour Cafe Lirnited",
+        "Harbour Cafe, attn Accounts",
+        "Harbour Cafe FAO Jo Smith",
+        "Harbour Cafe Accounts Payable",
+        "Attn: Jo Smith, Harbour Cafe Ltd",
+        "Harbour Cafe Ltd 3 Dock Lane",
+        "Harbour Cafe Ltd (Leeds branch)",
+        "Harbour Cafe Ltd t/a The Galley",
+        "Harbour Cafe c/o North Accountants LLP",
+    ],
+)
+def test_our_name_may_be_written_in_many_ways(addressee):
+    assert not is_misaddressed(addressee)
+
+
+def test_a_bill_to_the_trading_company_is_not_its_parents():
+    assert is_misaddressed("Harbour Cafe Ltd", business="Harbour Cafe Holdings Ltd")
+
+
+def test_a_bill_that_is_part_paid_says_what_is_left():
+    content = bill("1 oven at 1000.00", rate=0, paid=Decimal(300))
+    finding = outcome(content).findings[0]
+    assert finding.code == "already_paid"
+    assert all(figure in finding.message for figure in ("300.00", "1,000.00", "700.00"))
+    assert "already_paid" not in found(replace(content, paid=Decimal(0)))
+
+
 def test_a_receipt_may_be_for_an_invoice_in_the_history_unless_the_amount_is_a_habit():
     receipt = bill(kind=Kind.RECEIPT, number="R-77", po_number=None)
     past = tuple(other("", days, total=None, was_imported=True) for days in (20, 50))
