@@ -47,6 +47,7 @@ def leave_unmerged(document_id: int, source_ids: list[int]) -> None:
 
 
 @topics.bill_edited.subscribe
+@topics.bill_corrected.subscribe
 @job(Queue.READ)
 def learn_from_edit(bill_id: int) -> None:
     from invoices.intake.lessons import teach_from

@@ -1,5 +1,6 @@
 """What a business's reviewers have corrected, kept for its suppliers' next documents."""
 
+import json
 from dataclasses import asdict
 from itertools import pairwise
 
@@ -32,32 +33,39 @@ def teach_from(bill: Bill) -> None:
     if not bill.reading or not bill.document:
         return
     pages = [page.as_read() for page in bill.document.pages.filter(number__in=bill.reading.pages)]
+    corrections = _corrections(bill)
     lessons = [
-        lesson
-        for field, value in _corrections(bill).items()
+        # As it will come back from the database.
+        json.loads(json.dumps(asdict(lesson)))
+        for field, value in corrections.items()
         if pages and (lesson := isolated(learn, pages, bill.reading, field, value))
     ]
     with transaction.atomic():
-        # A later edit has a job of its own, which may have finished first.
-        if Bill.objects.select_for_update().filter(pk=bill.pk, revision=bill.revision):
-            bill.lessons.all().delete()
-            StoredLesson.objects.bulk_create(
-                StoredLesson(business_id=bill.business_id, bill=bill, lesson=asdict(lesson))
-                for lesson in lessons
-            )
+        # A later correction has a job of its own, which may have finished first.
+        if _corrections(Bill.objects.lock(bill.pk)) != corrections:
+            return
+        # One that stands keeps its place, or it would overrule what newer bills have taught.
+        stored = {row.pk: row.lesson for row in bill.lessons.all()}
+        bill.lessons.filter(pk__in=[pk for pk in stored if stored[pk] not in lessons]).delete()
+        StoredLesson.objects.bulk_create(
+            StoredLesson(business_id=bill.business_id, bill=bill, lesson=lesson)
+            for lesson in lessons
+            if lesson not in stored.values()
+        )
 
 
 def _corrections(bill: Bill) -> dict[str, object]:
-    """What people changed. What Ledgerlane filled in for itself is no evidence."""
+    """What people changed last. What Ledgerlane filled in, or a ledger changed, is no evidence."""
     revisions = [(each.author_id, each.content()) for each in bill.revisions.all()]
-    touched = {
-        name
+    authors = {
+        name: author
         for (_, before), (author, after) in pairwise(revisions)
         for name in (*TEACHABLE, "other_date")
-        if author and getattr(before, name) != getattr(after, name)
+        if getattr(before, name) != getattr(after, name)
     }
-    first = revisions[0][1]
-    wrong = {name for name in touched if getattr(bill, name) != getattr(first, name)}
+    (_, first), (_, last) = revisions[0], revisions[-1]
+    wrong = {x for x in authors if authors[x] and getattr(last, x) != getattr(first, x)}
     # Saying which of two dates was meant teaches the supplier's order of day and month.
-    wrong |= {"date"} if "other_date" in wrong else set()
-    return {field: getattr(bill, name) for name, field in TEACHABLE.items() if name in wrong}
+    if "other_date" in wrong and authors.get("date", True):
+        wrong.add("date")
+    return {field: getattr(last, name) for name, field in TEACHABLE.items() if name in wrong}

@@ -1,9 +1,12 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import psycopg
 import pytest
 from django_scopes import scope
 
+from invoices import bills
+from invoices.intake.lessons import teach_from
 from invoices.intake.reading import read_stored
 from invoices.models import Bill, Document, StoredLesson
 from tenants.jobs import Later
@@ -16,7 +19,7 @@ from tests.invoices.reading.papers import (
     an_email,
     draw,
 )
-from tests.making import a_business, a_document, edited, run_jobs
+from tests.making import a_bill, a_business, a_document, codes, edited, published, run_jobs, settled
 from tests.services import a_model
 
 
@@ -62,6 +65,45 @@ def test_a_correction_that_is_taken_back_teaches_nothing(business, owner):
     assert StoredLesson.objects.exists()
     edited(bill, by=owner, number="HT-1")
     assert not StoredLesson.objects.exists()
+
+
+def corrected(bill, *, by, **changes):
+    """With no author, it is the ledger's."""
+    bill.refresh_from_db()
+    bills.correct(bill, replace(bill.content(), **changes), by=by)
+    run_jobs()
+
+
+def test_correcting_a_published_bill_teaches_too(business, owner):
+    bill = published(uploaded(business, an_invoice("HT-1", "J-5501")), by=owner)
+    corrected(bill, by=owner, number="J-5501")
+    assert uploaded(business, an_invoice("HT-2", "J-5502")).number == "J-5502"
+
+
+def test_a_change_in_the_ledger_teaches_nothing_and_revives_no_old_lesson(business, owner):
+    bill = published(uploaded(business, an_invoice("HT-1", "J-5501")), by=owner, number="J-5501")
+    lessons = list(StoredLesson.objects.values_list("pk", "lesson"))
+    recoded = tuple(replace(line, account_id=None) for line in bill.content().lines)
+    corrected(bill, by=None, lines=recoded)
+    assert list(StoredLesson.objects.values_list("pk", "lesson")) == lessons != []
+    corrected(bill, by=None, number="BS1")
+    assert not StoredLesson.objects.exists()
+
+
+def test_a_lesson_is_kept_though_the_bill_is_filled_in_meanwhile(business, owner):
+    bill = edited(uploaded(business, an_invoice("HT-1", "J-5501")), by=owner, number="J-5501")
+    StoredLesson.objects.all().delete()
+    bills.revise(Bill.objects.get(), replace(bill.content(), rate_source="ECB"), by=None)
+    teach_from(bill)
+    assert StoredLesson.objects.exists()
+
+
+def test_the_addressee_is_corrected_on_the_page_or_through_the_api(business, api, web):
+    bill = a_bill(business, addressee="Dock Lane")
+    assert 'name="addressee" value="Dock Lane"' in web.get(bill.get_absolute_url()).text
+    answer = api.patch(f"/api/v1/businesses/cafe/bills/{bill.pk}/", {"addressee": business.name})
+    assert answer.json()["addressee"] == business.name
+    assert "wrong_addressee" not in codes(settled(bill))
 
 
 def an_invoice_with_no_date():
