@@ -19,8 +19,9 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _MINUS_BEFORE = re.compile(rf"(?:^|[^\w.\-]|{_SIGN})[-−–](?:\s?{_SIGN}\s?)?$|(?:^|  )[-−–] $")
-_MINUS_AFTER = re.compile(rf"(?:\s?{_SIGN})?(?:[-−](?![\w.-])|\s?CR\b)")
-_OPENING, _CLOSING = re.compile(rf"\(\s?(?:{_SIGN}\s?)?$"), re.compile(rf"(?:\s?{_SIGN})?\s?\)")
+_MINUS_AFTER = re.compile(rf"(?:\s?{_SIGN})?(?:[-−](?![\w.-])|\s?C[Rr]\b)")
+_OPENING = re.compile(rf"[(<]\s?(?:{_SIGN}\s?)?$")
+_CLOSING = re.compile(rf"(?:\s?{_SIGN})?\s?[)>]")
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _TELLING = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*([.,])\d\d(?![\d.,/:-]|\s?%)")
 _NOT_DIGIT = re.compile(r"\D")

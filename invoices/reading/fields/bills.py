@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from invoices.reading.fields.cautions import cautions, says_paid
 from invoices.reading.fields.doubts import CONFIDENT, doubts_about
 from invoices.reading.fields.header import read_header
 from invoices.reading.fields.kinds import has_term, is_till_roll, kind_of
@@ -14,7 +15,7 @@ from invoices.reading.fields.ranker import shipped_ranker
 from invoices.reading.fields.scores import ScoredPage, score_pages
 from invoices.reading.fields.splitting import split
 from invoices.reading.fields.sums import Sums, find_sums
-from invoices.reading.fields.taxes import tax_bands
+from invoices.reading.fields.taxes import tax_bands, without_reverse_charge
 from invoices.reading.fields.terms import wording
 from invoices.reading.values import Evidence, Kind, Page, Reading, Recipient
 
@@ -46,7 +47,7 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
     if not pages:
         return Reading(Kind.OTHER, "blank page", pages=numbers, doubts=("No words were found.",))
     lessons = lessons_for(pages, lessons)
-    pages = taught(pages, lessons)
+    pages = taught([without_reverse_charge(page) for page in pages], lessons)
     sums = find_sums(pages)
     header = read_header(pages, sums.total.picks if sums else (), recipient, lessons)
     kind, other_kind, title, is_clear = kind_of(pages, header.number_label)
@@ -82,19 +83,20 @@ def _read(group: Sequence[ScoredPage], recipient: Recipient, lessons: Sequence[L
         evidence=header.evidence,
     ).paying(*header.payees)
     if sums:
-        bill = _with_sums(bill, sums, pages[0])
+        bill = _with_sums(bill, sums, pages)
     if kind is Kind.OTHER:
         return replace(
             bill,
             doubts=(f"This is not a bill: it reads as a {other_kind}.".replace("a o", "an o"),),
         )
     doubts = [*doubts_about(bill, sums), *header.doubts]
+    doubts += cautions(bill, sums, title, pages) if sums else ()
     doubts += [] if is_clear else ["The document does not plainly say that it is a bill."]
     return replace(bill, sure=not doubts, doubts=tuple(doubts))
 
 
-def _with_sums(bill: Reading, sums: Sums, first_page: ScoredPage) -> Reading:
-    source, at_till = first_page.layout.page.source, is_till_roll(first_page)
+def _with_sums(bill: Reading, sums: Sums, pages: Sequence[ScoredPage]) -> Reading:
+    source, at_till = pages[0].layout.page.source, is_till_roll(pages[0])
     bands = tax_bands(sums.bands, sums.rates, sums.net.value, sums.tax_amount)
     lines, charges = lines_and_charges(sums, bands, bill.currency)
     if at_till and sums.is_borne_out and not sums.items_add_up:
@@ -107,13 +109,15 @@ def _with_sums(bill: Reading, sums: Sums, first_page: ScoredPage) -> Reading:
         if choice
     }
     paid: Decimal | None = sums.paid.value if sums.paid else None
+    if bill.kind is Kind.RECEIPT or (bill.kind is Kind.INVOICE and not paid and says_paid(pages)):
+        paid = sums.total.value
     return replace(
         bill,
         net=sums.net.value,
         tax=sums.tax.value if sums.tax else None,
         rounding=sums.rounding or None,
         total=sums.total.value,
-        paid=sums.total.value if bill.kind is Kind.RECEIPT else paid,
+        paid=paid,
         lines=lines,
         charges=charges,
         tax_bands=bands,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from invoices.reading.fields.kinds import is_till_roll
 from invoices.reading.fields.places import Country, currency_in
 from invoices.reading.fields.scores import Pick, ScoredPage
-from invoices.reading.fields.terms import wording
+from invoices.reading.fields.terms import squash, wording
 from invoices.reading.values import Evidence, Recipient, Source
 
 _CODES = "EUR USD GBP CHF AUD CAD NZD SGD HKD MYR INR ZAR JPY CNY SEK NOK DKK PLN CZK HUF MXN"
@@ -29,7 +29,7 @@ _SIGNS = {
     **{"€": "EUR", "£": "GBP", "₹": "INR", "RM": "MYR", "Rs": "INR", "zł": "PLN", "Kč": "CZK"},
     **{"US$": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD"},
     **{"S$": "SGD", "HK$": "HKD", "R$": "BRL", "MX$": "MXN", "Fr.": "CHF", "Euro": "EUR"},
-    **{"EURO": "EUR", "euros": "EUR", "US Dollars": "USD", "U.S. Dollars": "USD", "Rupees": "INR"},
+    **{"EURO": "EUR", "euros": "EUR", "Rupees": "INR"},
     **{code: code for code in (*_CODES.split(), *_DOUBTFUL_CODES)},
     **{"₩": "KRW", "₪": "ILS", "₫": "VND", "₦": "NGN", "₱": "PHP", "₴": "UAH", "₺": "TRY"},
     **{"₽": "RUB", "฿": "THB", "NT$": "TWD"},
@@ -40,9 +40,17 @@ _SHARED = {
     "¥": ("JPY", "CNY"),
     "kr": ("SEK", "NOK", "DKK"),
 }
+_DOLLARS = {
+    **{"us": "USD", "unitedstates": "USD", "american": "USD", "canadian": "CAD"},
+    **{"australian": "AUD", "newzealand": "NZD", "singapore": "SGD", "hongkong": "HKD"},
+}
+_IN_WORDS = re.compile(
+    r"\b(U\.?S\.?|(?i:united states|american|canadian|australian|new zealand|singapore|hong kong))"
+    r" (?i:dollars?|funds)\b"
+)
 _MARK = re.compile(
     r"[€£₹¥$₩₪₫₦₱₴₺₽฿]|(?<![^\W\d])(?:[A-Z]{1,2}\$|Fr\.(?= ?\d)"
-    r"|(?:U\.?S\.? Dollars|[A-Z]{3}|RM|Rs|Rupees|zł|Kč|kr|EURO|Euro|euros)(?![^\W\d]))"
+    r"|(?:[A-Z]{3}|RM|Rs|Rupees|zł|Kč|kr|EURO|Euro|euros)(?![^\W\d]))"
 )
 # A mark's weight in the total's own cell, elsewhere in its row, and as a label or a heading.
 # Any other counts once, since it may only be the total converted for the tax office.
@@ -58,6 +66,8 @@ class Currency(NamedTuple):
 
 
 def _marks(text: str, *, is_totals_row: bool) -> Iterator[tuple[str, int, int]]:
+    for words in _IN_WORDS.finditer(text):
+        yield _DOLLARS[squash(words[1])], *words.span()
     for mark in _MARK.finditer(text):
         start, end = mark.span()
         sign = _SIGNS.get(mark[0], "$" if mark[0].endswith("$") else mark[0])
@@ -70,7 +80,7 @@ def _marks(text: str, *, is_totals_row: bool) -> Iterator[tuple[str, int, int]]:
 
 
 def _weight_alone(text: str) -> int:
-    is_stated = "currency" in wording(text).terms or not re.search(r"\d", text)
+    is_stated = "currency" in wording(text).terms or not re.search(r"(?i)\d|accept", text)
     return STATED if is_stated else 1
 
 

@@ -22,6 +22,7 @@ OTHER_KINDS = {
 WIDEST_ROLL = 38
 _SELF_BILLED = re.compile(
     r"(?i)self.?bill|recipient.created|gutschrifts?verfahren|selbst ?ausgestellt|auto.?factur"
+    r"|provisionsabrechnung"
 )
 _TITLE_TERMS = (*OTHER_KINDS, "credit_note", "invoice", "receipt")
 

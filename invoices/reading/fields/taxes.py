@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+import numpy as np
+
 from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.scores import Pick, ScoredPage, picks
+from invoices.reading.fields.terms import wording
 from invoices.reading.values import TaxBand
 
 HIGHEST_RATE, LONGEST_ROW = 30, 40
@@ -103,3 +106,17 @@ def tax_bands(
         return tuple(sorted(known, key=lambda band: -band.rate))
     fitting = [rate for rate in sorted(rates) if tax and fits(rate, net, tax)]
     return tuple(TaxBand(rate, net, tax) for rate in fitting[:1])
+
+
+def without_reverse_charge(page: ScoredPage) -> ScoredPage:
+    """Tax that is printed beside those words is the buyer's to account for, and is not charged."""
+    cells = page.layout.cells
+    rows = {cell.row for cell in cells if "reverse_charge" in wording(cell.text).terms}
+    if not rows:
+        return page
+    is_charged = np.array(
+        [each.cell.row not in rows or not each.amount for each in page.candidates]
+    )
+    for role in (Role.TAX, Role.BAND_TAX):
+        page = page.with_odds(role, page.odds[:, role] * is_charged)
+    return page
