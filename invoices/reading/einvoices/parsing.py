@@ -229,6 +229,10 @@ def _about_its_standing(terms: Terms, bill: Reading) -> Iterator[str]:
         yield "The e-invoice corrects an earlier one, which may have been booked."
     elif code and code not in syntaxes.PLAIN_TYPES | syntaxes.CREDIT_TYPES and not bill.other_kind:
         yield f"The e-invoice's type, {code[:10]}, is not that of a plain invoice or credit note."
+    elif bill.kind == Kind.INVOICE and (earlier := terms.text("earlier")):
+        yield f"The e-invoice follows {earlier[:40]}, which it may replace or include."
+    if withheld := terms.amount("withheld"):
+        yield f"The e-invoice has {withheld} withheld for the tax office."
     if terms.text("is_test") in ("true", "1"):
         yield "The e-invoice is marked as a test."
     if bill.total is not None and payable is not None:

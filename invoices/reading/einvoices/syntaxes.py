@@ -13,6 +13,8 @@ _BUYER = "AccountingCustomerParty/Party"
 UBL: Syntax = {
     "type": ("InvoiceTypeCode", "CreditNoteTypeCode"),
     "is_test": (),
+    "earlier": ("BillingReference/InvoiceDocumentReference/ID",),
+    "withheld": ("WithholdingTaxTotal/TaxAmount",),
     "number": ("ID",),
     "date": ("IssueDate",),
     "due_date": ("DueDate", "PaymentMeans/PaymentDueDate", "PaymentTerms/PaymentDueDate"),
@@ -74,6 +76,8 @@ CII: Syntax = {
     "due_date": (f"{_SETTLEMENT}/SpecifiedTradePaymentTerms/DueDateDateTime/*",),
     "po_number": (f"{_AGREEMENT}/BuyerOrderReferencedDocument/*[self::IssuerAssignedID|self::ID]",),
     "currency": (f"{_SETTLEMENT}/InvoiceCurrencyCode",),
+    "earlier": (f"{_SETTLEMENT}/InvoiceReferencedDocument/IssuerAssignedID",),
+    "withheld": (),
     "supplier": (f"{_AGREEMENT}/SellerTradeParty/Name",),
     "supplier_tax_number": (
         f"{_AGREEMENT}/SellerTradeParty/SpecifiedTaxRegistration/ID[@schemeID='VA']",

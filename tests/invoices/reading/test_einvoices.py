@@ -70,6 +70,13 @@ DOUBTFUL = {
     "corrects an earlier one": an_einvoice(kind="384"),
     "type, 130,": an_einvoice(kind="130"),
     "marked as a test": A_TEST,
+    "follows INV-9": an_einvoice(
+        extra="<BillingReference><InvoiceDocumentReference><ID>INV-9</ID>"
+        "</InvoiceDocumentReference></BillingReference>"
+    ),
+    "15.00 withheld": an_einvoice(
+        extra="<WithholdingTaxTotal><TaxAmount>15.00</TaxAmount></WithholdingTaxTotal>"
+    ),
 }
 
 
