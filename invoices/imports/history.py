@@ -1,16 +1,14 @@
 """Stores rows of purchase history as booked bills."""
 
-import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
-from typing import Any, NamedTuple
-
-from django.db.models.functions import Coalesce
+from typing import Any
 
 from invoices.bills import MOST_LINES
 from invoices.content import CodedBy
+from invoices.imports.held import Heading, Line, leave_out_held
 from invoices.imports.lookups import Accounts, TaxCodes
 from invoices.imports.storing import Stored, copy_rows, counted, reserve_ids
 from invoices.models import Account, Alias, Bill, BillLine, Supplier
@@ -22,23 +20,6 @@ from invoices.tables.kinds import Row
 from invoices.tables.refusals import Refused
 from tenants import live
 from tenants.models import Business, Member
-
-
-class Heading(NamedTuple):
-    """What the rows of one bill share."""
-
-    date: dt.date
-    supplier_id: int | None
-    number: str
-    currency: str
-
-
-class Line(NamedTuple):
-    net: Decimal  # Negative for a credit.
-    description: str
-    quantity: Decimal | None
-    account_id: int | None
-    tax_code_id: int | None
 
 
 def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
@@ -72,7 +53,7 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
                 tax_code_for(row["tax_code"]),
             )
         )
-    _leave_out_own_bills(business, bills)
+    leave_out_held(business, bills)
     if not (added := sum(map(len, bills.values()))):
         return Stored(0, "Nothing new.")
     ids = _extend_earlier_bills(business, bills)
@@ -126,20 +107,6 @@ def find_or_add_suppliers(
             new[key, form] = Supplier(business=business, name=name, key=key)
     Supplier.objects.bulk_create(new.values(), batch_size=2000)
     return {name: found.get(name) or new[each].pk for name, each in companies.items()}, len(new)
-
-
-def _leave_out_own_bills(business: Business, bills: dict[Heading, list[Line]]) -> None:
-    """One that was published from here and comes back is no second debt, and confirms nothing."""
-    published = Bill.objects.filter(
-        business=business, source=Bill.Source.DOCUMENT, state=Bill.State.PUBLISHED
-    ).exclude(number_key="")
-    payee = Coalesce("supplier__merged_into", "supplier")
-    own = set(published.values_list("date", payee, "number_key", "kind"))
-    for each in list(bills) if own else ():
-        kind, _, _ = _sums(business, bills[each])
-        kinds = (kind, Kind.RECEIPT.value) if kind == Kind.INVOICE else (kind,)
-        if any((each.date, each.supplier_id, number_key(each.number), k) in own for k in kinds):
-            del bills[each]
 
 
 def _extend_earlier_bills(
