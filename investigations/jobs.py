@@ -74,7 +74,7 @@ def post_confirmed(bill_id: int) -> None:
     if line := lines.first():
         with transaction.atomic():
             take_turn(line.business)
-            payments.post(payments.to_post(line.business).filter(pk__in=lines))
+            payments.post(line.business, lines.values_list("pk", flat=True))
 
 
 @job(Queue.DECIDE)
@@ -82,7 +82,7 @@ def post_confirmed(bill_id: int) -> None:
 def post_matched(business_id: int, line_ids: list[int]) -> None:
     business = Business.objects.get(pk=business_id)
     take_turn(business)
-    payments.post(payments.to_post(business).filter(pk__in=line_ids[:_POSTED_AT_A_TIME]))
+    payments.post(business, line_ids[:_POSTED_AT_A_TIME])
     if rest := line_ids[_POSTED_AT_A_TIME:]:
         post_matched.enqueue(business, business_id, rest)
     live.announce("payments", business_id)

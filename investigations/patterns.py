@@ -116,7 +116,7 @@ def _close(exception: PaymentException, hypothesis: Grounded, rule: Rule) -> boo
         return False
     link = Link(as_line(exception.line), hypothesis.cause.label, hypothesis.settlement)
     payments.record(business, [link], BankLine.State.EXPLAINED, rule)
-    payments.post(payments.to_post(business).filter(pk=exception.line_id))
+    payments.post(business, [exception.line_id])
     audit.record("closed by a rule", exception.line, by=None, note=str(rule))
     return True
 

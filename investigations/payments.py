@@ -1,6 +1,6 @@
 """Writing what bank lines come to: payments and allocations, their posting, and their undoing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from django.db import connection, transaction
@@ -10,12 +10,12 @@ from automation import outbox
 from automation.jobs import publish
 from automation.models import OutboxEntry
 from investigations.books import supplier_id
-from investigations.models import BankLine, PaymentException, Rule
+from investigations.models import BankLine, PaymentException, Rule, StatementAccount
 from investigations.reconciling.values import Cause, Link
 from investigations.topics import needs_a_pass
 from invoices import notes
 from invoices.imports.storing import analyse, copy_rows, reserve_ids
-from invoices.models import Allocation, Bill, Payment
+from invoices.models import Account, Allocation, Bill, Payment
 from tenants import audit, live
 from tenants.businesses import take_turn
 from tenants.models import Business, Member, PendingJob
@@ -101,11 +101,36 @@ def to_post(business: Business) -> QuerySet[BankLine]:
     )
 
 
-def post(lines: QuerySet[BankLine]) -> None:
+def bank_accounts(business: Business) -> QuerySet[Account]:
+    return Account.objects.filter(business=business, kind=Account.Kind.BANK, archived=False)
+
+
+def paid_from(business: Business) -> dict[int, Account | None]:
+    """By statement account, for those where it is known. None if the chart has none to name."""
+    banks = bank_accounts(business).in_bulk()
+    chosen = dict(StatementAccount.objects.filter(business=business).values_list("pk", "account"))
+    if len(chosen) == 1 and len(banks) <= 1 and not any(chosen.values()):
+        return dict.fromkeys(chosen, next(iter(banks.values()), None))
+    return {pk: banks[account] for pk, account in chosen.items() if account in banks}
+
+
+def ready_to_post(business: Business) -> QuerySet[BankLine]:
+    return to_post(business).filter(statement_account__in=paid_from(business))
+
+
+def held_up(business: Business) -> QuerySet[BankLine]:
+    return to_post(business).exclude(statement_account__in=paid_from(business))
+
+
+def post(business: Business, line_ids: Iterable[int]) -> None:
+    """Posts those that are ready. One whose bank account is not known stays to be posted."""
+    accounts = paid_from(business)
+    lines = to_post(business).filter(pk__in=line_ids, statement_account__in=accounts)
     for line in lines.select_related("payment__supplier", "payment__business"):
         if line.payment:
             outbox.add_payment(
                 line.payment,
+                account=accounts[line.statement_account_id],
                 fee=line.fee,
                 exchange_difference=line.exchange_difference,
                 overpaid=line.paid if line.reason == _PAID_TWICE else Decimal(0),

@@ -4,6 +4,8 @@ import datetime as dt
 
 from django.core.files.base import ContentFile
 
+from investigations.models import StatementAccount
+from investigations.payments import bank_accounts
 from investigations.statements.bank import BANK
 from investigations.statements.supplier import SUPPLIER_STATEMENT, UNPAID
 from invoices.imports.verbs import run, upload
@@ -59,6 +61,8 @@ def a_month_of_payments(samples: Samples) -> None:
         bill = Bill.objects.get(business=samples.wholesaler, number="CC-7745")
         write_note(on=bill, text="Two pallets came water damaged. Hold back 283.20.", by=owner)
     _import(samples, BANK, _BANK)
+    bank = bank_accounts(samples.wholesaler).first()
+    StatementAccount.objects.filter(business=samples.wholesaler).update(account=bank)
     _import(samples, SUPPLIER_STATEMENT, _STATEMENT)
 
 

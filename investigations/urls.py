@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from investigations.views import exceptions, lines, rules, statements
+from investigations.views import accounts, exceptions, lines, rules, statements
 
 in_business = [
     path("", lines.lines, name="payments"),
     path("post/", lines.post_matched, name="post-payments"),
+    path("accounts/", accounts.accounts, name="statement-accounts"),
+    path("accounts/<int:pk>/", accounts.choose, name="choose-statement-account"),
     path("unpaid/", lines.unpaid, name="unpaid"),
     path("settings/", lines.save_settings, name="payment-settings"),
     path("exceptions/", exceptions.queue, name="exceptions"),

@@ -123,5 +123,5 @@ def _act(exception: PaymentException, verdict: Verdict) -> None:
     if exception.state == State.CLOSED and verdict.cause:
         link = Link(as_line(line), verdict.get_cause_display(), verdict.settlement)
         payments.record(business, [link], BankLine.State.EXPLAINED)
-        payments.post(payments.to_post(business).filter(pk=line.pk))
+        payments.post(business, [line.pk])
     payments.close_exceptions(business)

@@ -7,9 +7,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from investigations import patterns
-from investigations.models import BankLine, Rule
-from invoices.models import Allocation
+from investigations import patterns, statement_accounts
+from investigations.models import BankLine, Rule, StatementAccount
+from invoices.models import Account, Allocation
 from tenants.api.base import FirmViewSet
 from tenants.api.fields import Amount, Text
 
@@ -33,7 +33,7 @@ class BankLineSerializer(serializers.ModelSerializer[BankLine]):
         model = BankLine
         fields = [
             *("id", "date", "description", "amount", "currency", "state", "reason", "rule"),
-            "allocations",
+            *("statement_account", "allocations"),
         ]
 
 
@@ -45,6 +45,32 @@ class BankLineViewSet(mixins.ListModelMixin, FirmViewSet):
 
     def get_queryset(self) -> QuerySet[BankLine]:
         return BankLine.objects.prefetch_related("payment__allocations__bill")
+
+
+class StatementAccountSerializer(serializers.ModelSerializer[StatementAccount]):
+    name = Text(read_only=True)
+    account = serializers.IntegerField(source="account_id", allow_null=True)
+
+    class Meta:
+        model = StatementAccount
+        fields = ["id", "name", "currency", "account"]
+        read_only_fields = ["currency"]
+
+
+class StatementAccountViewSet(mixins.ListModelMixin, FirmViewSet):
+    """The accounts that bank statements are of, each with its chosen account in the books."""
+
+    queryset = StatementAccount.objects.none()
+    serializer_class = StatementAccountSerializer
+
+    def get_queryset(self) -> QuerySet[StatementAccount]:
+        return StatementAccount.objects.all()
+
+    def partial_update(self, request: Request, **route: Any) -> Response:
+        found, said = self.get_object(), self.validated(StatementAccountSerializer)
+        account = Account.objects.filter(pk=said["account_id"]).first()
+        statement_accounts.choose(found, account, by=self.member)
+        return Response(StatementAccountSerializer(found).data)
 
 
 class RuleSerializer(serializers.ModelSerializer[Rule]):

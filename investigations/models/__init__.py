@@ -1,5 +1,11 @@
 from investigations.models.exceptions import Batch, Hypothesis, PaymentException, Verdict
-from investigations.models.lines import BankLine, OpeningBalance, PaymentSettings, Rule
+from investigations.models.lines import (
+    BankLine,
+    OpeningBalance,
+    PaymentSettings,
+    Rule,
+    StatementAccount,
+)
 from investigations.models.statements import StatementEntry, SupplierStatement
 
 __all__ = [
@@ -10,6 +16,7 @@ __all__ = [
     "PaymentException",
     "PaymentSettings",
     "Rule",
+    "StatementAccount",
     "StatementEntry",
     "SupplierStatement",
     "Verdict",

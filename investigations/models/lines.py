@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from investigations.reconciling import bank_text
 from investigations.reconciling.values import Cause
-from invoices.models import Bill, Payment, Supplier
+from invoices.models import Account, Bill, Payment, Supplier
 from invoices.models.fields import ExactDecimalField
 from tenants.models import Business, BusinessRecord, Member
 
@@ -88,6 +88,22 @@ class Rule(BusinessRecord):
         return f"“{self.payee.upper()}”: {what.lower()}"
 
 
+class StatementAccount(BusinessRecord):
+    """A bank or card account as its statements know it, and the account that it is in the books."""
+
+    name = models.TextField(blank=True)
+    # Statements that name no account are told apart by their format and headings.
+    layout = models.CharField(max_length=80, blank=True)
+    currency = models.CharField(max_length=3)
+    account = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.name or 'Unnamed account'} ({self.currency})"
+
+
 class BankLine(BusinessRecord):
     class State(models.TextChoices):
         NEW = "new", "Reconciling"
@@ -106,6 +122,7 @@ class BankLine(BusinessRecord):
     counterparty = models.TextField(blank=True)
     reference = models.TextField(blank=True)
     account = models.TextField(blank=True)
+    statement_account = models.ForeignKey(StatementAccount, models.RESTRICT, related_name="lines")
     # For knowing it again: what came with it, its file's format unless that was a table, and more
     # of what that file said.
     batch = models.UUIDField(default=uuid4)

@@ -1,42 +1,52 @@
 """Stores the rows of bank statements, supplier statements and opening balances."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from uuid import uuid4
 
 from investigations.books import load_books, supplier_id
-from investigations.models import BankLine, OpeningBalance, StatementEntry, SupplierStatement
+from investigations.models import (
+    BankLine,
+    OpeningBalance,
+    StatementAccount,
+    StatementEntry,
+    SupplierStatement,
+)
 from investigations.reconciling.books import Books
 from investigations.reconciling.values import Line
 from invoices.imports.history import find_or_add_suppliers
-from invoices.imports.storing import Stored, copy_rows, counted
+from invoices.imports.storing import LAYOUT, Stored, copy_rows, counted
 from invoices.models import Bill
 from invoices.money import ZERO, rounded
 from invoices.names import number_key
 from invoices.reading.values import Kind
 from invoices.tables.kinds import Row, Values
+from invoices.tables.refusals import Refused
 from tenants import live
 from tenants.models import Business, Member
 
 _TEXTS = ("description", "counterparty", "reference", "account", "format")
 _TO_KNOW_AGAIN = ("value_date", "balance")
+_MOST_ACCOUNTS = 500
 
 
 def store_bank_lines(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stored:
     new = [row.values for row in rows]
+    accounts = list(_statement_accounts(business, new))
     copy_rows(
         BankLine,
-        ["date", "amount", "currency", "state", *_TEXTS, *_TO_KNOW_AGAIN],
+        ["date", "amount", "currency", "state", "statement_account_id", *_TEXTS, *_TO_KNOW_AGAIN],
         (
             (
                 row["date"],
                 rounded(row["amount"], currency := row["currency"] or business.currency),
                 currency,
                 (BankLine.State.NEW if row["amount"] < 0 else BankLine.State.MONEY_IN).value,
+                account,
                 *(row.get(name) or "" for name in _TEXTS),
                 *map(row.get, _TO_KNOW_AGAIN),
             )
-            for row in new
+            for row, account in zip(new, accounts, strict=True)
         ),
         business_id=business.pk,
         batch=uuid4(),
@@ -44,6 +54,25 @@ def store_bank_lines(*, business: Business, rows: Sequence[Row], by: Member | No
     live.announce("payments", business.pk)
     out = sum(row["amount"] < 0 for row in new)
     return Stored(len(new), f"Added {counted(len(new), 'line')}, {out:,} of them money out.")
+
+
+def _statement_accounts(business: Business, rows: Sequence[Values]) -> Iterator[int]:
+    """Each row's, which is added if it is new."""
+    here = StatementAccount.objects.filter(business=business)
+    ids = {(each.name.casefold(), each.layout, each.currency): each.pk for each in here}
+    for row in rows:
+        name, currency = row.get("account") or "", row["currency"] or business.currency
+        layout = "" if name else row.get("format") or row[LAYOUT]
+        if (key := (name.casefold(), layout, currency)) not in ids:
+            if len(ids) >= _MOST_ACCOUNTS:
+                raise Refused(
+                    f"A business has a limit of {_MOST_ACCOUNTS:,} statement accounts. Check that "
+                    "the account column is your own account, and not the payee's."
+                )
+            ids[key] = here.create(
+                business=business, name=name, layout=layout, currency=currency
+            ).pk
+        yield ids[key]
 
 
 def store_supplier_statement(

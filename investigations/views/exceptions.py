@@ -58,6 +58,7 @@ def line(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
         "exception": exception,
         "cards": cards,
         "is_open": is_open,
+        "held_up": found.payment_id and payments.held_up(business).filter(pk=pk).exists(),
         "may_judge": may_judge,
         "offered": casefile.bills_to_offer(found, cards) if may_judge else [],
         "causes": CAUSES,

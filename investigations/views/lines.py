@@ -36,12 +36,16 @@ def lines(request: MemberRequest, business: Business) -> HttpResponse:
     if words := request.GET.get("q", "").replace("\0", "").strip():
         rows = rows.filter(description__icontains=words)
     rows = rows.select_related("business").prefetch_related("payment__allocations__bill")
+    waiting = to_post.count()
+    ready = waiting and payments.ready_to_post(business).count()
     context = {
         "business": business,
         "kind": BANK,
         "state": state,
         "states": [(each, counts[each]) for each in BankLine.State if each in counts],
-        "to_post": to_post.count(),
+        "to_post": waiting,
+        "ready": ready,
+        "held_up": waiting - ready,
         "words": words,
         "page": page_of(request, rows.order_by("-date", "-pk")),
         "flagged": Import.objects.filter(kind=BANK.name).exclude(warning="").order_by("-pk")[:3],
@@ -52,7 +56,7 @@ def lines(request: MemberRequest, business: Business) -> HttpResponse:
 @require_POST
 @requires(Ability.REVIEW)
 def post_matched(request: MemberRequest, business: Business) -> HttpResponse:
-    line_ids = list(payments.to_post(business).order_by("date").values_list("pk", flat=True))
+    line_ids = list(payments.ready_to_post(business).order_by("date").values_list("pk", flat=True))
     jobs.post_matched.enqueue(business, business.pk, line_ids)
     sent = counted(len(line_ids), "payment")
     audit.record("confirmed the matched payments of", business, by=request.member, note=sent)

@@ -10,6 +10,9 @@ from django.db.models import Model
 from invoices.tables.kinds import Row
 from tenants.models import Business, Member
 
+# Among a stored row's values: a mark that is the same for files with the same headings.
+LAYOUT = "layout"
+
 
 @dataclass(frozen=True)
 class Stored:

@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 
 from invoices import topics
 from invoices.bills import check_again
-from invoices.imports.storing import Store, Stored, copy_rows, counted
+from invoices.imports.storing import LAYOUT, Store, Stored, copy_rows, counted
 from invoices.jobs import run_import
 from invoices.models import Bill, Import, ImportedRow
 from invoices.tables.fingerprints import fingerprints
@@ -129,7 +129,7 @@ def run(import_id: int) -> None:
         source = source_of(table)
         mapping = mapping_for(table, source)
         found = read(table, source, mapping)
-        stored = _store(table, found.rows)
+        stored = _store(table, found.rows, source.signature)
     except Refused as refusal:
         _fail(table, str(refusal))
         return
@@ -155,13 +155,15 @@ def give_up(import_id: int) -> None:
 
 
 @transaction.atomic
-def _store(table: Import, rows: Sequence[Row]) -> Stored:
+def _store(table: Import, rows: Sequence[Row], signature: str) -> Stored:
     fresh = new_rows(table, rows)
     if not fresh:
         return Stored(0, "Nothing new.")
     if table.declared.identity:
         marks = ((each,) for each in fresh)
         copy_rows(ImportedRow, ["fingerprint"], marks, business_id=table.business_id)
+    for row in fresh.values():
+        row.values[LAYOUT] = signature
     store: Store = import_string(table.declared.store)
     return store(business=table.business, rows=list(fresh.values()), by=table.sender)
 

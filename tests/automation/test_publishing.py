@@ -11,6 +11,7 @@ from automation.models import OutboxEntry
 from automation.preview import preview, steps
 from investigations.models import PaymentException
 from investigations.reconciling.values import Cause
+from investigations.statement_accounts import choose
 from investigations.verdicts import judge
 from invoices import generator
 from invoices.content import PaidWith
@@ -323,13 +324,16 @@ def test_a_part_payment_that_someone_keyed_in_is_not_made_again(books, business,
     assert (entry.state, entry.adopted, books.held()[0].owed) == ("sent", True, 12)
 
 
-@pytest.mark.parametrize(("wording", "rate"), [("Hotel Adler", None), ("SumUp", Decimal("0.85"))])
+@pytest.mark.parametrize(("wording", "rate"), [("Hotel Adler", "0.70"), ("SumUp", "0.85")])
 def test_a_foreign_receipt_finds_what_the_card_was_charged(
     books, business, owner, web, wording, rate
 ):
     books.spend("Someone Else", 60)
     books.spend(wording, 87)
-    paid = {"kind": Kind.RECEIPT, "edits": {"paid_with": PaidWith.CARD, "exchange_rate": rate}}
+    paid = {
+        "kind": Kind.RECEIPT,
+        "edits": {"paid_with": PaidWith.CARD, "exchange_rate": Decimal(rate)},
+    }
     abroad = {"supplier": "Hotel Adler", "currency": "EUR", "rate": 0, "tax_code": "Zero"}
 
     bill = sent(business, "1 night at 100.00", by=owner, **abroad, **paid)
@@ -382,6 +386,7 @@ def test_a_discount_and_a_payment_made_twice_reach_the_ledger(books, business, o
     lines = [f"2026-03-{day},ACME SUPPLIES INV-2002,-120.00" for day in (20, 27)]
     second = banked(business, *lines)
     short = banked(business, "2026-03-18,ACME SUPPLIES INV-1001,-23.52")
+    choose(short.statement_account, Account.objects.get(name="Bank"), by=owner)
     for line, cause, paid in [
         (short, "early_discount", bill),
         (second, "duplicate_payment", twice),

@@ -111,6 +111,7 @@ def _payments(business, supplier, wording):
     rule = {"payee": supplier, "category": "wages", "currency": "GBP", "verdicts": 3}
     return {
         "line": BankLine.objects.get(),
+        "statement_account": BankLine.objects.get().statement_account,
         "exception": PaymentException.objects.get(),
         "statement": SupplierStatement.objects.get(),
         "rule": Rule.objects.create(business=business, **rule),

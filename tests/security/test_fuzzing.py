@@ -20,6 +20,7 @@ RECORDS = {
     "outbox": "entry",
     "payment-rules": "rule",
     "receipts": "receipt",
+    "statement-accounts": "statement_account",
     "{kind}": "import",
 }
 
