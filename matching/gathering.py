@@ -1,6 +1,6 @@
 """Gathers what the books know about a bill, for the checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -8,14 +8,14 @@ from django.db.models import Q
 
 from invoices.chart import lock_date
 from invoices.content import BillContent
-from invoices.models import Alias, Bill, Document, Payment, Supplier
+from invoices.models import Alias, Bill, BillLine, Document, Payment, Supplier
 from invoices.money import smallest_unit
 from invoices.names import number_key, same_name, tax_key
 from invoices.reading.values import Kind
 from invoices.suppliers import family
 from matching import bank_details, identity
 from matching.checks.books import Books, OtherBill, SparePayment
-from matching.checks.duplicates import search_window, worths
+from matching.checks.duplicates import is_named_in, search_window, worths
 from matching.checks.likeness import SAME_NAME, WORTH_SUGGESTING, name_likeness
 from matching.models import Order, Twin
 from matching.orders.candidates import candidates
@@ -122,11 +122,28 @@ def _lookalikes(bill: Bill, content: BillContent, suppliers: list[Supplier]) -> 
     ids, seen = {each.pk for each in suppliers}, set()
     clues = [numbered & (theirs | same_amount), theirs & dated & same_amount]
     for clue in [same_file, *clues] if files else clues:
-        for row in others.filter(clue).order_by("-date").values(*_READ)[:MOST_LOOKALIKES]:
+        rows = others.filter(clue).order_by("-date").values(*_READ)[:MOST_LOOKALIKES]
+        fed = _from_bank_feed(rows, [content.supplier_name, *(each.name for each in suppliers)])
+        for row in rows:
             if row["id"] not in seen:
                 seen.add(row["id"])
-                same = _is_same_supplier(row, content, ids)
+                same = row["id"] in fed or _is_same_supplier(row, content, ids)
                 yield _other(row, same_supplier=same, same_file=clue is same_file)
+
+
+def _from_bank_feed(rows: Iterable[Any], names: list[str]) -> set[int]:
+    """Spending that was booked with no supplier, and whose wording has one of these names."""
+    wordings = {
+        row["id"]: f"{row['supplier_name']} {row['number']}"
+        for row in rows
+        if row["source"] != Bill.Source.DOCUMENT and not row["supplier"]
+    }
+    lines = BillLine.objects.filter(bill__in=wordings).values_list("bill", "description")
+    return {
+        pk
+        for pk, wording in [*wordings.items(), *lines]
+        if any(is_named_in(wording, name) for name in names)
+    }
 
 
 def _same_files(bill: Bill) -> list[int]:

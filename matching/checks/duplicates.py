@@ -1,6 +1,7 @@
 """Whether a bill is already in the books."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from invoices.content import BillContent
 from invoices.money import CARD_LEEWAY, smallest_unit
-from invoices.names import digits_of, number_key, unsmudged
+from invoices.names import digits_of, name_key, name_words, number_key, unsmudged
 from invoices.reading.values import Kind
 from matching.checks.books import Books, OtherBill
 from matching.checks.likeness import SAME_NAME, name_likeness
@@ -22,6 +23,8 @@ PAYMENT_DAYS = 60
 SAME_TIME_DAYS = 3
 NEXT_YEAR_DAYS = 300
 MOST_NAMED = 3
+# How much of a name has to be in a bank's wording. ROYAL alone could be anyone.
+BANK_LETTERS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,13 +149,28 @@ def _by_amount(it: Comparison, bill: BillContent, is_habit: bool) -> tuple[bool,
     ours, theirs = sorted(map(number_key, (bill.number, it.other.number)), key=len)
     if len(ours) >= 3 and theirs.startswith(ours) and abs(it.days) <= PAYMENT_DAYS:
         return False, "the same supplier and amount, and nearly the same number"
+    # Unless its reference is another of the supplier's own numbers, it may be the payment.
+    may_be_payment = it.other.was_imported and not _is_own_number(it, bill)
     if it.other.was_imported and 0 < -it.days <= PAYMENT_DAYS:
-        # Unless its reference is another of the supplier's own numbers, it may be the payment.
-        is_own_number = it.number_distance is not None and it.number_distance <= 2
-        return None if is_own_number else (False, "the same supplier and amount, booked later")
-    if abs(it.days) <= SAME_TIME_DAYS and not is_habit:
+        return (False, "the same supplier and amount, booked later") if may_be_payment else None
+    if abs(it.days) <= SAME_TIME_DAYS and (may_be_payment or not is_habit):
         return False, "the same supplier and amount, within a few days"
     return None
+
+
+def _is_own_number(it: Comparison, bill: BillContent) -> bool:
+    """Nearly the bill's number, or of its pattern. Digits alone are no pattern: banks use them."""
+    if it.number_distance is None:
+        return False
+    ours, theirs = (re.sub(r"\d", "0", number_key(x)) for x in (bill.number, it.other.number))
+    return it.number_distance <= 2 or (ours == theirs and not ours.isdecimal())
+
+
+def is_named_in(wording: str, supplier: str) -> bool:
+    """A bank's wording keeps the start of a name, as in QUAYSIDE STOR 0412."""
+    words, start = name_words(wording)[0], name_key(supplier)[:BANK_LETTERS]
+    tails = ("".join(words[at : at + BANK_LETTERS]) for at in range(len(words)))
+    return bool(start) and any(each.startswith(start) for each in tails)
 
 
 def _by_worth(it: Comparison, bill: BillContent, home: str) -> tuple[bool, str] | None:

@@ -363,3 +363,18 @@ def test_dearer_lines_do_not_hide_ordered_goods_on_a_bill_that_quotes_no_order()
     ordered = order("10 bolts at 2.00", "1 Delivery at 5.00")
     for line, code in [("30 bolts at 2.50", "po_not_found"), ("1 Delivery at 9.00", "non_po_bill")]:
         assert found(bill(line, "1 lathe at 900.00", po_number=None), ordered) == {code}
+
+
+@pytest.mark.parametrize("kind", [Kind.RECEIPT, Kind.INVOICE])
+@pytest.mark.parametrize("reference", ["", "DD 884120"])
+def test_a_habit_does_not_excuse_spending_that_was_booked_days_before(kind, reference):
+    fed = tuple(other(reference, days, kind=kind, was_imported=True) for days in (2, 30, 61))
+    invoice = bill(number="INV-3411", po_number=None)
+    assert "possible_duplicate" in found(invoice, lookalikes=fed)
+    assert "possible_duplicate" not in found(invoice, lookalikes=fed[1:])
+
+
+@pytest.mark.parametrize("step", [1, 137])
+def test_a_supplier_may_bill_one_amount_daily_under_its_own_numbers(step):
+    past = tuple(other(f"INV-{3411 - days * step}", days, was_imported=True) for days in (1, 2, 3))
+    assert "possible_duplicate" not in found(bill(number="INV-3411"), lookalikes=past)
