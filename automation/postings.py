@@ -136,6 +136,8 @@ class Books:
     tax_codes: Mapping[int | None, PostedTaxCode]
     tracking: Mapping[int, PostedTracking]
     lock_date: dt.date | None = None
+    # The books' currency, if a bill in any other has to bring its own rate.
+    needs_rate_to: str = ""
 
 
 class NotPostable(Exception):
@@ -181,6 +183,9 @@ def _header_problems(bill: BillContent, supplier: str, books: Books) -> Iterator
         yield "Say whether this is an invoice, a credit note or a receipt."
     needed = {"supplier": supplier, "date": bill.date, "currency": bill.currency}
     yield from (f"Enter the {name}." for name, value in needed.items() if not value)
+    home = books.needs_rate_to
+    if home and bill.currency not in ("", home) and not bill.exchange_rate:
+        yield f"Enter the exchange rate: what 1 {bill.currency} was worth in {home} on its date."
     if bill.other_date:
         yield "Confirm the date, which can be read two ways."
     booked_on = bill.posting_date or bill.date

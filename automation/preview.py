@@ -30,6 +30,8 @@ def preview(bill: Bill, content: BillContent | None = None) -> Posting:
     """The bill's posting, or the one that it would have with this content. Raises NotPostable."""
     content = content or bill.content()
     books = books_of(bill.business)
+    if content.currency != bill.business.currency and not _needs_rate(bill):
+        books = replace(books, needs_rate_to="")
     if bill.state == Bill.State.PUBLISHED:
         # A correction finds its own way round a locked period.
         books = replace(books, lock_date=None)
@@ -40,6 +42,13 @@ def preview(bill: Bill, content: BillContent | None = None) -> Posting:
     taken = _still_taken(entry.booked, posting) if entry else _taken(bill)
     lines = (replace(x, order_lines=tuple(taken[at])) for at, x in enumerate(posting.lines, 1))
     return replace(posting, lines=tuple(lines))
+
+
+def _needs_rate(bill: Bill) -> bool:
+    """One that was imported is sent nowhere."""
+    connection = Connection.objects.current().filter(business=bill.business_id).first()
+    finds_its_own = connection and connection.ledger.has_day_rates
+    return bill.source == Bill.Source.DOCUMENT and not finds_its_own
 
 
 def _taken(bill: Bill) -> dict[int, list[PostedOrderLine]]:
@@ -119,6 +128,7 @@ def books_of(business: Business) -> Books:
             if not each.archived
         },
         lock_date=lock_date(business),
+        needs_rate_to=business.currency,
     )
 
 

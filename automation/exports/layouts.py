@@ -185,4 +185,5 @@ def _quickbooks_row(bill: Posting, line: PostedLine, tax_names: TaxNames) -> dic
         "Line Tax Amount": line.tax,
         "Tracking": _tracking(line),
         "Currency": bill.currency,
+        "Exchange Rate": bill.exchange_rate,
     }

@@ -75,7 +75,7 @@ class Survey:
     lock_date: dt.date | None
     archived_accounts: Collection[Ref]
     # At least: the bill itself if it is there, the supplier's bills with its number, date or
-    # total, and, for spending, all spending within BANK_DELAY, since a card converts a foreign sum.
+    # total, and the spending within BANK_DELAY that its `is_spent_exactly` leaves possible.
     similar: Sequence[LedgerBill]
     # The open order lines that it names. One that is missing is closed.
     order_lines: Mapping[Ref, LedgerOrderLine] = field(default_factory=dict)

@@ -19,6 +19,8 @@ class LedgerKind:
     has_drafts: bool = True
     links_order_lines: bool = True
     number_length: int = 255
+    # Given no exchange rate, it uses the market's for that day, and not an old one or 1.
+    has_day_rates: bool = False
     # False where the vendor's terms bar training a model on what its API returns.
     may_teach: bool = True
     sync_every: timedelta = timedelta(minutes=15)
@@ -40,6 +42,7 @@ KINDS = {
         module="automation.ledgers.xero.ledger",
         spending="a spend money transaction",
         links_order_lines=False,
+        has_day_rates=True,
         may_teach=False,
         # A round is about a dozen calls, and an organisation may be allowed only 1,000 a day.
         sync_every=timedelta(hours=1),

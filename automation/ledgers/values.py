@@ -15,6 +15,8 @@ from invoices.money import ZERO
 # A ledger's own id for a record. Empty for none.
 Ref = str
 MARKER = re.compile(r"LL-[0-9a-f]{16}")
+# Odoo and Xero book no spending without a payee, so a bank's own charge goes to this one.
+BANK_PAYEE = "Bank charges"
 
 
 def marker_in(*texts: object) -> str:
@@ -77,6 +79,10 @@ class LedgerSupplier:
     # What it bills in, for a ledger that fixes that when the supplier is created.
     currency: str = ""
 
+    @property
+    def is_bank_payee(self) -> bool:
+        return bool(re.fullmatch(rf"(?i:{BANK_PAYEE})( [A-Z]{{3}})?", self.name))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LedgerLine:
@@ -125,6 +131,10 @@ class LedgerBill:
     @property
     def note(self) -> str:
         return f"Entered by Ledgerlane, {self.marker}"
+
+    def is_spent_exactly(self, home_currency: str) -> bool:
+        """Whether only spending of its very total could be for it. A card converts a sum."""
+        return self.currency == home_currency and not self.paid_from
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

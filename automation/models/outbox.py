@@ -174,7 +174,8 @@ class OutboxEntry(SharedRecord):
 
     def __str__(self) -> str:
         if self.payment_id:
-            return f"{self.get_kind_display()} to {self.paying.supplier} on {self.paying.date}"
+            payee = self.paying.supplier or self.paying.reference
+            return f"{self.get_kind_display()} to {payee} on {self.paying.date}"
         return f"{self.posting.supplier} {self.posting.number}"
 
     @cached_property

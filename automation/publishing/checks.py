@@ -10,10 +10,9 @@ from automation.ledgers.interface import BANK_DELAY, Survey
 from automation.ledgers.values import LedgerBill, Ref, Status
 from automation.wording import amount, day
 from invoices.money import CARD_LEEWAY, ZERO
-from invoices.names import digits_of, name_key, name_words, number_key
+from invoices.names import digits_of, number_key
+from matching.checks.duplicates import is_named_in
 
-# How much of a name has to be in a bank's wording. ROYAL alone could be anyone.
-BANK_LETTERS = 10
 # A value's name, what was approved, and what the ledger shows.
 Difference = tuple[str, str, str]
 # Gives the name of an "account", a "tax_code" or a "tracking" option.
@@ -53,14 +52,17 @@ def _same_paper(bill: LedgerBill, other: LedgerBill) -> bool:
 
 def held_spending(bill: LedgerBill, survey: Survey) -> list[LedgerBill]:
     """Spending in the ledger that this receipt is surely for, the nearest in date first."""
+    if not bill.paid_from:
+        return []  # Only a person can say that a bill which looks unpaid has been paid.
     exact = (x for x in _live(survey) if x.currency == bill.currency and _same_spending(bill, x))
     fitting = (each for each in exact if _names_supplier(each, bill))
     return sorted(fitting, key=lambda each: _apart(bill, each))
 
 
 def _same_spending(bill: LedgerBill, other: LedgerBill) -> bool:
-    spent = bill.paid_from and other.paid_from and bill.is_credit == other.is_credit
-    if not spent or _apart(bill, other) > BANK_DELAY:
+    if not other.paid_from or bill.is_credit != other.is_credit or _apart(bill, other) > BANK_DELAY:
+        return False
+    if not (bill.paid_from or _names_supplier(other, bill)):
         return False
     if bill.currency == other.currency:
         return bill.total == other.total
@@ -73,11 +75,8 @@ def _apart(one: LedgerBill, other: LedgerBill) -> dt.timedelta:
 
 
 def _names_supplier(spending: LedgerBill, bill: LedgerBill) -> bool:
-    """A bank's wording keeps the start of a name, as in QUAYSIDE STOR 0412."""
     wording = [spending.supplier_name, spending.number, *(x.description for x in spending.lines)]
-    words, start = name_words(" ".join(wording))[0], name_key(bill.supplier_name)[:BANK_LETTERS]
-    tails = ("".join(words[at : at + BANK_LETTERS]) for at in range(len(words)))
-    return spending.supplier == bill.supplier or any(each.startswith(start) for each in tails)
+    return spending.supplier == bill.supplier or is_named_in(" ".join(wording), bill.supplier_name)
 
 
 def named(twin: LedgerBill) -> str:

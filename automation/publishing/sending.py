@@ -21,6 +21,7 @@ from automation.ledgers.interface import (
     Unavailable,
 )
 from automation.ledgers.values import (
+    BANK_PAYEE,
     LedgerBill,
     LedgerPayment,
     LedgerSupplier,
@@ -108,6 +109,8 @@ class Sender:
         found = checks.differences(bill, seen, self.translation.name_of, adopted=entry.adopted)
         found += self._attach(entry)
         with transaction.atomic():
+            if entry.kind == Kind.BILL and seen.paid_from and not bill.paid_from:
+                edits.take_as_paid(entry, seen, self.translation)
             outcomes.sent(entry, self.connection, seen, found)
             if entry.kind == Kind.BILL and (found or entry.adopted):
                 edits.book_as_seen(entry, seen, self.translation)
@@ -259,6 +262,8 @@ class Sender:
         there, owed = f"In {self.connection}, bill {bill.number}", bill.total - bill.paid
         if bill.status != Status.POSTED:
             raise Declined(f"{there} is not posted.")
+        if bill.paid_from:
+            raise Declined(f"In {self.connection}, bill {part.number} is spending, already paid.")
         if part.amount + part.written_off > owed:
             raise Declined(f"{there} has {amount(owed, bill.currency)} left to pay.")
         others = Allocation.objects.filter(bill=part.bill_id).exclude(payment=entry.payment)
@@ -306,6 +311,8 @@ class Sender:
 
     def _with_supplier(self, entry: OutboxEntry, bill: LedgerBill) -> LedgerBill:
         supplier = entry.supplier
+        if supplier is None and entry.kind in (Kind.FEE, Kind.EXCHANGE):
+            return self._with_bank_payee(bill)
         if supplier is None:
             raise Declined("It has no supplier that a reviewer has confirmed.")
         ref = supplier_ref(self.connection, supplier)
@@ -316,6 +323,13 @@ class Sender:
             )
             self.translation.suppliers.point(supplier.pk, ref)
         return replace(bill, supplier=ref)
+
+    def _with_bank_payee(self, bill: LedgerBill) -> LedgerBill:
+        """QuickBooks keeps a payee to one currency."""
+        is_foreign = bill.currency != self.connection.business.currency
+        name = f"{BANK_PAYEE} {bill.currency}" if is_foreign else BANK_PAYEE
+        ref = self.ledger.supplier(LedgerSupplier(name=name, currency=bill.currency))
+        return replace(bill, supplier=ref, supplier_name=name)
 
     def _attach(self, entry: OutboxEntry) -> list[checks.Difference]:
         """A file that the ledger will not take is shown as a difference, and holds nothing up."""

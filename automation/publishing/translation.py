@@ -8,10 +8,13 @@ from automation.ledgers.interface import Declined
 from automation.ledgers.values import LedgerBill, LedgerLine, LedgerPayment, Ref, Status
 from automation.links import Crosswalk, Links
 from automation.models import Connection, Link, Obstacle, OutboxEntry, Purpose
-from automation.postings import PostedAccount, PostedLine, Posting
+from automation.postings import PaymentPosting, PostedAccount, PostedLine, Posting
 from automation.sync.chart import MODELS
+from automation.wording import day
+from invoices.content import BillContent
 from invoices.models import Supplier
 from invoices.money import rounded, spread
+from invoices.rates import with_rate
 from invoices.reading.values import Kind
 from invoices.suppliers import family
 
@@ -98,8 +101,9 @@ class Translation(Crosswalk):
     def _charge(self, entry: OutboxEntry) -> LedgerBill:
         """A write-off as a credit note, and anything else that settles no bill as spending."""
         paying, amount = entry.paying, abs(entry.paying.amount)
+        what = f" on paying {paying.supplier}" if paying.supplier else f": {paying.reference}"
         line = LedgerLine(
-            description=f"{entry.get_kind_display()} on paying {paying.supplier}",
+            description=f"{entry.get_kind_display()}{what}",
             quantity=Decimal(1),
             unit_price=amount,
             net=amount,
@@ -113,9 +117,23 @@ class Translation(Crosswalk):
             posting_date=paying.date,
             due_date=paying.date,
             currency=paying.currency,
+            exchange_rate=self._rate_for(paying),
             lines=(line,),
             total=amount,
             paid_from="" if entry.kind == entry.Kind.WRITE_OFF else self._bank(paying.account),
+        )
+
+    def _rate_for(self, paying: PaymentPosting) -> Decimal | None:
+        business, dated = (
+            self.connection.business,
+            BillContent(date=paying.date, currency=paying.currency),
+        )
+        rate = with_rate(dated, business).exchange_rate
+        if rate or paying.currency == business.currency or self.connection.ledger.has_day_rates:
+            return rate
+        raise Declined(
+            f"Add an exchange rate for {paying.currency} on {day(paying.date)} in the admin, "
+            "and retry."
         )
 
     def _lines(self, line: PostedLine, posting: Posting) -> Iterator[LedgerLine]:

@@ -67,6 +67,16 @@ def take_whole(entry: OutboxEntry, seen: LedgerBill, links: Translation) -> None
     correct(bill, with_changes(bill.content(), was=bill.content(), now=theirs), links)
 
 
+def take_as_paid(entry: OutboxEntry, spending: LedgerBill, links: Translation) -> None:
+    """A bill that turns out to be for this spending is no debt, and must not be paid again."""
+    take_turn(entry.business)
+    bill, (theirs,) = Bill.objects.lock(entry.bill_id or 0), _contents(links, spending)
+    content = replace(bill.content(), paid_with=theirs.paid_with)
+    bills.revise(bill, content, by=None, note=f"{links.connection} holds it as spending.")
+    posting = replace(entry.booked, paid_with=theirs.paid_with)
+    entry.store(corrected=POSTING_JSON.dump_python(posting, mode="json"))
+
+
 def correct(bill: Bill, content: BillContent, links: Translation) -> bool:
     connection = links.connection
     if content.supplier_id == bill.supplier_id:

@@ -13,7 +13,8 @@ from invoices.names import name_key, same_name
 def store(links: Crosswalk, records: Sequence[LedgerSupplier]) -> bool:
     """Links each to one of ours with its name or tax number, or adds it. Ours keep their names."""
     known = links.suppliers.ids_of(each.ref for each in records)
-    unknown = [each for each in records if each.ref not in known and each.name]
+    # As a supplier, the bank's payee would make the next charge look like a missing bill.
+    unknown = [x for x in records if x.ref not in known and x.name and not x.is_bank_payee]
     if not unknown:
         return False
     business = links.connection.business

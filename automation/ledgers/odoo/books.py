@@ -64,13 +64,11 @@ class OdooBooks:
         signs = [["ref", "=ilike", bill.number or bill.marker], ["invoice_date", "=", bill.date]]
         alike = ["&", "&", theirs, recent, "|", "|", *signs, ["amount_total", "=", bill.total]]
         domain = ["|", ["narration", "like", bill.marker], *alike]
-        similar = self._bills([VENDOR_DOCUMENTS, *domain])
-        if bill.paid_from:
-            near = [
-                ["date", ">=", bill.posting_date - BANK_DELAY],
-                ["date", "<=", bill.posting_date + BANK_DELAY],
-            ]
-            similar += self._bills([*SPENDING, *near])
+        first, last = (bill.posting_date + each for each in (-BANK_DELAY, BANK_DELAY))
+        spending = ["&", "&", ["date", ">=", first], ["date", "<=", last], *SPENDING]
+        if bill.is_spent_exactly(self.rpc.connection.business.currency):
+            spending = ["&", ["amount_total", "=", bill.total], *spending]
+        similar = self._bills(["|", "&", VENDOR_DOCUMENTS, *domain, *spending])
         rows = orders.rows_for(self.rpc, bill)
         return Survey(
             lock_date=locked,

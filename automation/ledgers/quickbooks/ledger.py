@@ -124,9 +124,9 @@ class QuickBooks:
         similar = self._bills(entity, theirs, same_day) + self._bills(entity, theirs, same_total)
         if bill.number:
             similar += self._bills(entity, theirs, f"DocNumber = {quoted(bill.number)}")
-        if bill.paid_from:
-            first, last = (quoted(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
-            similar += self._bills(PURCHASE, f"TxnDate >= {first}", f"TxnDate <= {last}")
+        first, last = (quoted(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
+        exact = [same_total] if bill.is_spent_exactly(self.company.currency) else []
+        similar += self._bills(PURCHASE, f"TxnDate >= {first}", f"TxnDate <= {last}", *exact)
         orders = [shapes.order(each, self.company) for each in self._orders(bill)]
         return Survey(
             lock_date=self.company.lock_date,

@@ -129,10 +129,12 @@ class Xero:
         similar = self._bills(
             resource, f"{RESOURCES[resource].types} AND {theirs} AND ({' OR '.join(signs)})"
         )
-        if bill.paid_from:
-            first, last = (_date(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
-            kind = "RECEIVE" if bill.is_credit else "SPEND"
-            similar += self._bills(SPENDING, f'Type=="{kind}" AND Date>={first} AND Date<={last}')
+        first, last = (_date(bill.posting_date + x) for x in (-BANK_DELAY, BANK_DELAY))
+        kind = "RECEIVE" if bill.is_credit else "SPEND"
+        spending = f'Type=="{kind}" AND Date>={first} AND Date<={last}'
+        if bill.is_spent_exactly(self._organisation["BaseCurrency"]):
+            spending += f" AND Total=={bill.total:f}"
+        similar += self._bills(SPENDING, spending)
         return Survey(
             lock_date=self._lock_date,
             archived_accounts={each.ref for each in self._accounts if each.archived},
