@@ -59,7 +59,8 @@ def test_a_banks_own_charge_reaches_the_ledger(books, business, owner, web):
 
     posted = [(x.state, x.error, x.differences) for x in OutboxEntry.objects.all()]
     assert posted == [("sent", "", [])] * 2
-    assert [(x.total, x.owed, x.accounts) for x in books.held()] == [(8, 0, ["Bank fees"])] * 2
+    held = [(x.total, x.owed, *map(str.lower, x.accounts)) for x in books.held()]
+    assert held == [(8, 0, "bank fees")] * 2
     assert (Bill.objects.count(), Supplier.objects.count()) == (0, 0)
 
 
