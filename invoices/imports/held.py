@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import OuterRef, Q
-from django.db.models.functions import Coalesce
+from django.db.models import Q
 
-from invoices.models import Bill, BillLine
+from invoices.models import Bill, BillLine, Supplier
 from invoices.money import ZERO, rounded
 from invoices.names import number_key
 from invoices.reading.values import Kind
@@ -80,19 +78,25 @@ def _held(business: Business, days: list[dt.date]) -> Iterator[tuple[Heading, bo
         Q(source=Bill.Source.DOCUMENT, state=Bill.State.PUBLISHED) | Q(source=Bill.Source.LEDGER),
         Q(date__range=span) | Q(posting_date__range=span),
         business=business,
-    ).annotate(
-        payee=Coalesce("supplier__merged_into", "supplier"),
-        nets=ArraySubquery(BillLine.objects.filter(bill=OuterRef("pk")).values("net")),
     )
-    facts = ("pk", "payee", "number_key", "kind", "date", "posting_date", "currency")
-    rows = found.order_by("pk").values_list(*facts, "exchange_rate", "nets", "net", "total")
-    for pk, payee, number, kind, date, posted, currency, rate, nets, *sums in rows.iterator(20_000):
+    facts = ("pk", "supplier", "number_key", "kind", "date", "posting_date", "currency")
+    rows = list(found.order_by("pk").values_list(*facts, "exchange_rate", "net", "total"))
+    if not rows:
+        return
+    # No joins: just after a first sync, Postgres plans them as if the tables were empty.
+    heads = dict(Supplier.objects.filter(business=business).values_list("pk", "merged_into"))
+    lines = BillLine.objects.filter(business=business, bill__gte=rows[0][0], bill__lte=rows[-1][0])
+    nets = defaultdict(list)
+    for pk, net in lines.values_list("bill", "net").iterator(20_000):
+        nets[pk].append(net)
+    for pk, supplier, number, kind, date, posted, currency, rate, *sums in rows:
+        payee = heads.get(supplier) or supplier
         is_credit = kind == Kind.CREDIT_NOTE
         rates = ({business.currency: rate} if rate else {}) | {currency: 1}
         for code, times in rates.items():
             amounts, parts = (
                 [rounded(x * (-times if is_credit else times), code) for x in each if x is not None]
-                for each in (sums, nets)
+                for each in (sums, nets[pk])
             )
             for day in {date, posted} - {None}:
                 yield (
