@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from invoices.content import PaidWith
 from invoices.models import Bill, BillLine
 from invoices.reading.values import Kind
 from tests.investigations.banking import imported
@@ -44,13 +45,15 @@ def test_a_bill_that_came_from_the_ledger_is_not_added_again(business, owner):
 )
 def test_a_receipt_with_no_number_stands_for_one_purchase(business, owner, rows, new):
     receipt = a_bill(business, "1 mop at 15.00", "1 pail at 5.00", **RECEIPT)
-    published(receipt, by=owner, paid_with="card")
+    published(receipt, by=owner, paid_with=PaidWith.CARD)
     assert added(business, *rows) == new
 
 
 def test_a_days_receipts_are_each_found_among_its_rows(business, owner):
     for price in ("9.50", "4.00"):
-        published(a_bill(business, f"1 fare at {price}", **RECEIPT), by=owner, paid_with="card")
+        published(
+            a_bill(business, f"1 fare at {price}", **RECEIPT), by=owner, paid_with=PaidWith.CARD
+        )
     assert added(business, "14,,4.00", "14,,9.50", "14,,9.50") == [Decimal("9.50")]
 
 
@@ -67,5 +70,5 @@ def test_a_bill_that_its_number_has_found_stands_for_no_other_row(business, owne
 
 def test_a_foreign_receipt_is_known_by_what_it_was_booked_at(business, owner):
     receipt = a_bill(business, currency="EUR", **RECEIPT)
-    published(receipt, by=owner, paid_with="card", exchange_rate=Decimal("0.85"))
+    published(receipt, by=owner, paid_with=PaidWith.CARD, exchange_rate=Decimal("0.85"))
     assert added(business, "14,,17.00") == []
