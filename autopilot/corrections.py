@@ -33,7 +33,7 @@ def corrected(bill: Bill, content: BillContent, *, by: Member) -> tuple[BillCont
     is_moved, account = content.supplier_id != was.supplier_id, _payee_account(content)
     if account != _payee_account(was) and (any(account) or not is_moved):
         raise Refusal("Bank details cannot be changed on a published bill.")
-    if is_moved and unconfirmed(content):
+    if is_moved and unconfirmed(bill, content):
         raise Refusal(
             "This bill's bank details are not confirmed for that supplier. Clear them to move it."
         )

@@ -9,7 +9,7 @@ from invoices.bills import check_again
 from invoices.content import BillContent
 from invoices.models import Bill, Supplier
 from invoices.suppliers import family, merge
-from matching.checks.banking import BankDetails, asked_for, in_words
+from matching.checks.banking import BankDetails, asked_for, in_words, strange
 from matching.models import BankAccount, BankCheck
 from tenants import audit, live
 from tenants.businesses import take_turn
@@ -42,17 +42,9 @@ def accounts_on(bill: Bill, content: BillContent | None = None) -> tuple[BankDet
     return asked_for(content or bill, bill.reading.accounts if bill.reading else ())
 
 
-def unconfirmed(bill: Bill | BillContent) -> bool:
-    """A bill's content alone has only its own details, and not its document's others."""
-    accounts = accounts_on(bill) if isinstance(bill, Bill) else asked_for(bill, ())
-    return bool(_strange(accounts, bill.supplier_id))
-
-
-def _strange(accounts: tuple[BankDetails, ...], supplier_id: int | None) -> list[BankDetails]:
-    if not accounts or not supplier_id:
-        return []
-    known = trusted(family(supplier_id))
-    return [each for each in accounts if not each.is_among(known)]
+def unconfirmed(bill: Bill, content: BillContent | None = None) -> list[BankDetails]:
+    accounts, supplier_id = accounts_on(bill, content), (content or bill).supplier_id
+    return strange(accounts, trusted(family(supplier_id))) if accounts and supplier_id else []
 
 
 def standing(bill: Bill) -> Standing:
@@ -69,8 +61,7 @@ def edited_away_by(bill: Bill) -> Member | None:
     """Who lifted the block by changing the details or the supplier, if another could check that."""
     person, was_held = None, False
     for revision in bill.revisions.select_related("author"):
-        content = revision.content()
-        is_held = bool(_strange(accounts_on(bill, content), content.supplier_id))
+        is_held = bool(unconfirmed(bill, revision.content()))
         if was_held and not is_held:
             person = revision.author
         was_held = is_held
@@ -134,7 +125,7 @@ def adopt(bill: Bill, *, by: Member) -> None:
 
 
 def _trust(bill: Bill, basis: BankAccount.Basis, by: Member, note: str) -> None:
-    for details in _strange(accounts_on(bill), bill.supplier_id):
+    for details in unconfirmed(bill):
         account = BankAccount.objects.create(
             business=bill.business,
             supplier=family(bill.supplier_id)[0],

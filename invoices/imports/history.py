@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from invoices.bills import MOST_LINES
@@ -38,24 +39,30 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
 
     bills: dict[Heading, list[Line]] = defaultdict(list)
     names: dict[Heading, str] = {}
-    for (_, row), account in zip(rows, coded, strict=True):
+    # By identity, since two rows may be alike.
+    places: dict[int, str] = {}
+    for (place, row), account in zip(rows, coded, strict=True):
         currency = row["currency"] or business.currency
         heading = Heading(
             row["date"], suppliers.get(row["supplier"]), row["reference"] or "", currency
         )
         names.setdefault(heading, row["supplier"] or "")
-        bills[heading].append(
-            Line(
-                rounded(row["amount"], currency),
-                row["description"] or "",
-                row["quantity"],
-                account.pk if account else None,
-                tax_code_for(row["tax_code"]),
-            )
+        line = Line(
+            rounded(row["amount"], currency),
+            row["description"] or "",
+            row["quantity"],
+            account.pk if account else None,
+            tax_code_for(row["tax_code"]),
         )
+        bills[heading].append(line)
+        places[id(line)] = place
     leave_out_held(business, bills)
-    if not (added := sum(map(len, bills.values()))):
-        return Stored(0, "Nothing new.")
+    added = sum(map(len, bills.values()))
+    for line in chain.from_iterable(bills.values()):
+        del places[id(line)]
+    held = frozenset(places.values())
+    if not added:
+        return Stored(0, "Nothing new.", held)
     ids = _extend_earlier_bills(business, bills)
     _check_lengths(bills, names)
     new = [heading for heading in bills if heading not in ids]
@@ -82,7 +89,7 @@ def store(*, business: Business, rows: Sequence[Row], by: Member | None) -> Stor
         f"Added {counted(added, 'row')}: {counted(len(new), 'bill')}, "
         f"{counted(new_suppliers, 'new supplier')} and {counted(len(accounts.new), 'new account')}."
     )
-    return Stored(added, summary + tax_codes.remark)
+    return Stored(added, summary + tax_codes.remark, held)
 
 
 def find_or_add_suppliers(

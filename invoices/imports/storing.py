@@ -18,6 +18,8 @@ LAYOUT = "layout"
 class Stored:
     rows: int  # How many added or changed something.
     summary: str
+    # The places of rows that stood for something already here. A later file has them weighed anew.
+    passed_over: frozenset[str] = frozenset()
 
 
 class Store(Protocol):

@@ -159,13 +159,14 @@ def _store(table: Import, rows: Sequence[Row], signature: str) -> Stored:
     fresh = new_rows(table, rows)
     if not fresh:
         return Stored(0, "Nothing new.")
-    if table.declared.identity:
-        marks = ((each,) for each in fresh)
-        copy_rows(ImportedRow, ["fingerprint"], marks, business_id=table.business_id)
     for row in fresh.values():
         row.values[LAYOUT] = signature
     store: Store = import_string(table.declared.store)
-    return store(business=table.business, rows=list(fresh.values()), by=table.sender)
+    stored = store(business=table.business, rows=list(fresh.values()), by=table.sender)
+    if table.declared.identity:
+        marks = ((mark,) for mark, row in fresh.items() if row.place not in stored.passed_over)
+        copy_rows(ImportedRow, ["fingerprint"], marks, business_id=table.business_id)
+    return stored
 
 
 def _summary(found: Table, stored: Stored) -> str:

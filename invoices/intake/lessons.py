@@ -16,7 +16,7 @@ TEACHABLE = {"supplier_name": "supplier"} | {
     name: name
     for name in (
         *("supplier_tax_number", "addressee", "number", "date", "due_date", "po_number"),
-        *("currency", "net", "tax", "total", "paid", "iban"),
+        *("currency", "net", "tax", "total", "paid", "iban", "bank_account"),
     )
 }
 MOST_LESSONS = 5000

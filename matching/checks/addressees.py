@@ -12,6 +12,11 @@ _ROUTING = re.compile(
     r"(?i)(?<=\w)\W+(?:att(?:n|ention)?|f\.?a\.?o|for the attention|c/o|care of|z\.? ?h(?:d|dn)?"
     r"|t\.?a\.?v|[aà] l.att\w*|accounts(?: payable| dept| department)?\W*$|buchhaltung\W*$)(?!\w).*"
 )
+# A salutation, a department, or the supplier's code for its customer.
+_LEAD_IN = re.compile(
+    r"(?i)^(?:(?:messrs|m/s|firma|fa|an|to|societe|société|sres|accounts(?: payable)?|buchhaltung"
+    r"|[a-z]{0,6}-?\d{3,}\w*)\W+)+"
+)
 _TRADING_AS = re.compile(r"\b(?:t/a|trading as|d/?b/?a)\b", re.IGNORECASE)
 _BREAK = re.compile(rf"[,;:|\n]|\s[-–/]\s|{_TRADING_AS.pattern}", re.IGNORECASE)
 _LOOK_ALIKES = str.maketrans("i1c058", "lleosb")
@@ -22,7 +27,8 @@ SHORTEST_MISSPELT = 6
 
 def names_business(addressee: str, business: str) -> bool:
     """A word more or less, or another legal form, is another company."""
-    readings = [addressee, *_names_in(_ROUTING.sub("", addressee[:500]))]
+    texts = {addressee[:500], _LEAD_IN.sub("", addressee[:500])}
+    readings = [addressee, *(name for x in texts for name in _names_in(_ROUTING.sub("", x)))]
     ours = [business, *_TRADING_AS.split(business)]
     return any(_is_same(each, name) for each in readings for name in ours)
 

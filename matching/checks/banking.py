@@ -60,5 +60,9 @@ def asked_for(bill: Any, printed: Sequence[Payee]) -> tuple[BankDetails, ...]:
     return own, *(each for each in dict.fromkeys(others) if not each.is_among([own]))
 
 
+def strange(accounts: Sequence[BankDetails], known: Sequence[BankDetails]) -> list[BankDetails]:
+    return [each for each in accounts if not each.is_among(known)]
+
+
 def in_words(accounts: Sequence[BankDetails]) -> str:
     return "; ".join(map(str, accounts))

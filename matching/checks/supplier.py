@@ -12,7 +12,7 @@ from invoices.money import rounded
 from invoices.names import number_key, same_name, tax_key
 from invoices.reading.values import Kind
 from matching.checks.addressees import is_as_accepted, names_business
-from matching.checks.banking import BankDetails, asked_for, in_words
+from matching.checks.banking import BankDetails, asked_for, in_words, strange
 from matching.checks.books import Books, OtherBill, SparePayment
 from matching.checks.duplicates import PAYMENT_DAYS, SAME_TIME_DAYS
 from matching.checks.likeness import name_likeness
@@ -69,15 +69,15 @@ def new_supplier(bill: BillContent, books: Books) -> Iterator[Finding]:
 
 def strange_accounts(bill: BillContent, books: Books) -> list[BankDetails]:
     accounts = asked_for(bill, books.printed_accounts) if bill.supplier_id else ()
-    return [each for each in accounts if not each.is_among(books.bank_accounts)]
+    return strange(accounts, books.bank_accounts)
 
 
 def bank_details_changed(bill: BillContent, books: Books) -> Iterator[Finding]:
-    if not (strange := strange_accounts(bill, books)):
+    if not (unknown := strange_accounts(bill, books)):
         return
-    details, known = in_words(strange), in_words(books.bank_accounts[:3])
+    details, known = in_words(unknown), in_words(books.bank_accounts[:3])
     on_file = f"has {known} on file" if known else "has no bank details on file"
-    is_sound = all(iban.is_valid(x.iban, check_country=False) for x in strange if x.iban)
+    is_sound = all(iban.is_valid(x.iban, check_country=False) for x in unknown if x.iban)
     message = (
         f"The bill asks for payment to {details}, and {books.supplier} {on_file}. "
         f"{'' if is_sound else 'That IBAN has wrong check digits. '}"

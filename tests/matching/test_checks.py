@@ -329,6 +329,10 @@ def test_a_bill_to_a_sister_company_is_not_ours(addressee):
         "Harbour Cafe Ltd (Leeds branch)",
         "Harbour Cafe Ltd t/a The Galley",
         "Harbour Cafe c/o North Accountants LLP",
+        "Messrs. Harbour Cafe Ltd",
+        "Firma Harbour Cafe",
+        "Accounts Payable Harbour Cafe Ltd",
+        "HAR001 Harbour Cafe Ltd",
     ],
 )
 def test_our_name_may_be_written_in_many_ways(addressee):

@@ -158,7 +158,7 @@ def _accounts(terms: Terms) -> Iterator[Payee]:
         number = account.text("account.number") or ""
         if re.match(r"[A-Z]{2}\d\d", iban.compact(number)):
             yield Payee(iban.compact(number))
-        elif number:
+        elif any(map(str.isalnum, number)):
             yield Payee(None, account.text("account.bank_code"), number)
 
 

@@ -14,11 +14,13 @@ from invoices.reading.fields.terms import wording
 from invoices.reading.values import Evidence, Payee, Source
 
 _IBAN = re.compile(r"(?ai)(?:\b|(?<=IBAN))[A-Z]{2} ?\d\d(?:[ .-]{0,2}[A-Z\d]){11,34}")
-_MASK = re.compile(r"(?i)xxx|[*•]")
+_MASK = re.compile(r"(?i)xxx|[*•]{2}")
 _BANK_CODE = re.compile(
     r"(?<![\d-])(?:\d\d[- ]\d\d[- ]\d\d|\d{3}[- ]\d{3}|\d{6}|\d{8,9})(?![\d-]| \d{3}\b)"
 )
 _ACCOUNT = re.compile(r"(?<![\w-])\d(?:[ -]?\d){5,16}(?![\w-])")
+# The customer's account with the supplier is no bank's.
+_ON_THEIR_BOOKS = re.compile(r"(?i)\b(?:customer|client|your|quote)\b[^\d|]{0,24}$")
 # How many rows from an account the words about it, or its bank code, may stand.
 REACH = 2
 
@@ -209,6 +211,10 @@ def _pairs(rows: list[_Row]) -> Iterator[dict[str, _Place]]:
         else:
             yield {"bank_code": code}
     for account in chain.from_iterable(accounts.values()):
-        if account not in paired and (beside := near(codes, account.row, REACH)):
+        if account in paired or _ON_THEIR_BOOKS.search(
+            rows[account.row].text[: account.start][-40:]
+        ):
+            continue
+        if beside := near(codes, account.row, REACH):
             code = min(beside, key=partial(distance, account=account))
             yield {"bank_code": code, "bank_account": account}

@@ -1,7 +1,7 @@
 """Wording that changes what should be booked, though every figure on the page is read right."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,12 +16,14 @@ TITLE_SIZE = 1.25
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    """Patterns are matched against folded text, in which a bar parts a row's cells."""
+    """Patterns are matched against folded rows. A bar parts cells, and `~` opens a sentence."""
     return re.compile("|".join(patterns), re.MULTILINE)
 
 
-_OPENING = r"(?:^|\| |[.!] )"
-_STATUS = r"\b(?:status|statut|estado):?[ |]+"
+# A line that merely wraps does not begin with a capital.
+_SENTENCE_START = re.compile(r"(?:^|(?<=[|.!] ))(?=[A-ZÀ-Þ])")
+_OPENING = "~"
+_STATUS = r"\b(?:status|statut|estado):?[ |~]+"
 _REPLACES = _any_of(
     r"\b(?:replaces|supersedes) (?:\w+ ){0,2}invoice\b",
     rf"{_OPENING}(?:revised|corrected|amended|replacement|corrective) (?:tax )?invoice\b",
@@ -37,7 +39,8 @@ _DISCLAIMS = _any_of(
 _NOT_FOR_TAX = _any_of(r"\bis not an? (?:valid )?(?:vat|tax|gst) (?:invoice|receipt)")
 # Terms of sale speak of being paid too, so only a sentence that begins with it counts.
 _PAID = _any_of(
-    rf"{_OPENING}paid (?:in full|(?:by|with|via) (?:\w+ )?(?:card|visa|mastercard|amex|paypal))",
+    rf"{_OPENING}paid (?:in full|(?:by|with|via) (?:\w+ )?(?:card|visa|mastercard|amex|paypal))"
+    r"(?!\D{0,8}0[.,]00)",
     rf"{_OPENING}(?:this|the|your) invoice (?:has|was) (?:already )?(?:been )?paid\b",
     rf"{_OPENING}(?:betrag dankend erhalten|facture acquittee|factura pagada)",
     rf"{_OPENING}(?:die|der) rechnung\w* (?:wurde|ist) bereits (?:bezahlt|beglichen)",
@@ -64,7 +67,9 @@ class _Amount(NamedTuple):
 
 
 def says_paid(pages: Sequence[ScoredPage]) -> bool:
-    return bool(_PAID.search(_text_of(pages)))
+    """In words, and with nothing still due."""
+    amounts = (each for page in pages for each in _amounts_on(page))
+    return bool(_PAID.search(_text_of(pages))) and not any(_due(amounts))
 
 
 def cautions(
@@ -90,19 +95,25 @@ def cautions(
     if any(_is_old_debt(line.description) for line in bill.lines if line.net):
         yield "One of its lines may be an earlier bill."
     if not is_till_roll(pages[0]):
-        yield from _about_what_is_owed(bill, amounts, pages)
+        yield from _about_what_is_owed(bill, text, amounts, pages)
 
 
 def _about_what_is_owed(
-    bill: Reading, amounts: list[_Amount], pages: Sequence[ScoredPage]
+    bill: Reading, text: str, amounts: list[_Amount], pages: Sequence[ScoredPage]
 ) -> Iterator[str]:
     total = bill.total or Decimal(0)
     is_credited = any(x.size == total and "credit_total" in x.label for x in amounts)
     if is_credited or _is_headed_credit(pages[0]):
         yield "It may be a credit, and not a charge."
-    due = {each.size for each in amounts if "due" in each.label}
+    if bill.paid != bill.total and _PAID.search(text):
+        yield "It says that it is paid, and also that something is due."
+    due = _due(amounts)
     if due and not due & {total, total - (bill.paid or 0)} and not has_term(pages, "forward"):
         yield "The amount due is not the total less what has been paid."
+
+
+def _due(amounts: Iterable[_Amount]) -> set[Decimal]:
+    return {each.size for each in amounts if "due" in each.label}
 
 
 def _is_old_debt(description: str) -> bool:
@@ -116,7 +127,8 @@ def _is_headed_credit(page: ScoredPage) -> bool:
 
 
 def _rows_of(page: ScoredPage) -> list[str]:
-    return [fold(" | ".join(cell.text for cell in row)) for row in page.layout.rows]
+    rows = (" | ".join(cell.text for cell in row) for row in page.layout.rows)
+    return [fold(_SENTENCE_START.sub(_OPENING, row)) for row in rows]
 
 
 def _text_of(pages: Sequence[ScoredPage]) -> str:

@@ -29,7 +29,7 @@ _SIGNS = {
     **{"€": "EUR", "£": "GBP", "₹": "INR", "RM": "MYR", "Rs": "INR", "zł": "PLN", "Kč": "CZK"},
     **{"US$": "USD", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD"},
     **{"S$": "SGD", "HK$": "HKD", "R$": "BRL", "MX$": "MXN", "Fr.": "CHF", "Euro": "EUR"},
-    **{"EURO": "EUR", "euros": "EUR", "Rupees": "INR"},
+    **{"EURO": "EUR", "euros": "EUR", "US Dollars": "USD", "U.S. Dollars": "USD", "Rupees": "INR"},
     **{code: code for code in (*_CODES.split(), *_DOUBTFUL_CODES)},
     **{"₩": "KRW", "₪": "ILS", "₫": "VND", "₦": "NGN", "₱": "PHP", "₴": "UAH", "₺": "TRY"},
     **{"₽": "RUB", "฿": "THB", "NT$": "TWD"},
@@ -44,13 +44,15 @@ _DOLLARS = {
     **{"us": "USD", "unitedstates": "USD", "american": "USD", "canadian": "CAD"},
     **{"australian": "AUD", "newzealand": "NZD", "singapore": "SGD", "hongkong": "HKD"},
 }
+# Only where they end a statement, as in "Payable in US funds", and not in passing.
 _IN_WORDS = re.compile(
-    r"\b(U\.?S\.?|(?i:united states|american|canadian|australian|new zealand|singapore|hong kong))"
-    r" (?i:dollars?|funds)\b"
+    r"(?:^|\bin |[:(] ?)(U\.?S\.?|(?i:united states|american|canadian|australian|new zealand"
+    r"|singapore|hong kong)) (?i:dollars?|funds)(?=$| ?[.;:()]| only| unless)"
 )
+_IN_PASSING = re.compile(r"(?i)\d|\b(?:accept\w*|also|may|can)\b")
 _MARK = re.compile(
     r"[€£₹¥$₩₪₫₦₱₴₺₽฿]|(?<![^\W\d])(?:[A-Z]{1,2}\$|Fr\.(?= ?\d)"
-    r"|(?:[A-Z]{3}|RM|Rs|Rupees|zł|Kč|kr|EURO|Euro|euros)(?![^\W\d]))"
+    r"|(?:U\.?S\.? Dollars|[A-Z]{3}|RM|Rs|Rupees|zł|Kč|kr|EURO|Euro|euros)(?![^\W\d]))"
 )
 # A mark's weight in the total's own cell, elsewhere in its row, and as a label or a heading.
 # Any other counts once, since it may only be the total converted for the tax office.
@@ -67,7 +69,8 @@ class Currency(NamedTuple):
 
 def _marks(text: str, *, is_totals_row: bool) -> Iterator[tuple[str, int, int]]:
     for words in _IN_WORDS.finditer(text):
-        yield _DOLLARS[squash(words[1])], *words.span()
+        start, end = text.rfind(" ", 0, words.start(1)) + 1, f"{text} ".index(" ", words.end())
+        yield _DOLLARS[squash(words[1])], start, end
     for mark in _MARK.finditer(text):
         start, end = mark.span()
         sign = _SIGNS.get(mark[0], "$" if mark[0].endswith("$") else mark[0])
@@ -80,7 +83,7 @@ def _marks(text: str, *, is_totals_row: bool) -> Iterator[tuple[str, int, int]]:
 
 
 def _weight_alone(text: str) -> int:
-    is_stated = "currency" in wording(text).terms or not re.search(r"(?i)\d|accept", text)
+    is_stated = "currency" in wording(text).terms or not _IN_PASSING.search(text)
     return STATED if is_stated else 1
 
 

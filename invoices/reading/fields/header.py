@@ -9,7 +9,7 @@ from invoices.reading.fields.candidates import Candidate, Role
 from invoices.reading.fields.currencies import could_be_in, currency_of
 from invoices.reading.fields.day_order import day_first
 from invoices.reading.fields.kinds import is_till_roll
-from invoices.reading.fields.lessons import Lesson
+from invoices.reading.fields.lessons import ACCOUNTS, Lesson
 from invoices.reading.fields.names import find_parties
 from invoices.reading.fields.payees import read_payees
 from invoices.reading.fields.places import Country, issuer_country
@@ -48,7 +48,7 @@ def read_header(
         if party:
             header.take(name, party.value, party.evidence)
     _references(header, pages, recipient)
-    _bank_details(header, pages, constants.get("iban"))
+    _bank_details(header, pages, [constants[x].value for x in ACCOUNTS if x in constants])
     numbers = header.texts.get("supplier_tax_number", ""), header.payees[0].iban or ""
     if country := issuer_country(pages, header.texts.get("supplier", ""), numbers):
         header.texts["supplier_country"] = country.code
@@ -118,9 +118,9 @@ def _references(header: Header, pages: Sequence[ScoredPage], recipient: Recipien
         header.take("supplier_tax_number", compact, tax_number.evidence)
 
 
-def _bank_details(header: Header, pages: Sequence[ScoredPage], lesson: Lesson | None) -> None:
+def _bank_details(header: Header, pages: Sequence[ScoredPage], taught: list[str]) -> None:
     layouts = [page.layout for page in pages]
-    header.payees, evidence, doubts = read_payees(layouts, lesson.value if lesson else "")
+    header.payees, evidence, doubts = read_payees(layouts, taught)
     header.evidence |= evidence
     header.doubts += doubts
 

@@ -30,8 +30,9 @@ ROLES = {
     "tax": Role.TAX,
     "paid": Role.PAID,
 }
-# The same on each of a supplier's documents. An IBAN is only ever chosen from those printed.
-CONSTANTS = ("supplier", "supplier_tax_number", "supplier_country", "currency", "iban")
+ACCOUNTS = ("iban", "bank_account")
+# The same on each of a supplier's documents. A bank account is only chosen from those printed.
+CONSTANTS = ("supplier", "supplier_tax_number", "supplier_country", "currency", *ACCOUNTS)
 TAUGHT_ODDS = 1000.0
 
 

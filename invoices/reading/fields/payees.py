@@ -1,6 +1,6 @@
 """Settles which of a document's bank accounts the supplier asks to be paid into."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
 from invoices.reading.fields.bank import Found, find_accounts, find_ibans, passes_check
@@ -14,22 +14,26 @@ WHOSE = (
     "A bank account is printed beside words about a direct debit, and may be either party's. "
     "If it is the supplier's, enter it."
 )
-DOUBTS = (MISREAD, WHOSE)
+MOST_ACCOUNTS = 20
+TOO_MANY = f"Only the first {MOST_ACCOUNTS} of its bank accounts were read."
+DOUBTS = (MISREAD, WHOSE, TOO_MANY)
 
 
 def read_payees(
-    layouts: Sequence[Layout], taught_iban: str
+    layouts: Sequence[Layout], taught: Collection[str]
 ) -> tuple[list[Payee], dict[str, Evidence], list[str]]:
     """The accounts, their evidence and any doubts. The first has an IBAN and a sort code alike."""
-    taught = squash(taught_iban).upper()
-    printed = [*_without_misprints(find_ibans(layouts)), *find_accounts(layouts)]
+    known = {squash(each).upper() for each in taught}
+    kinds = [_distinct(find(layouts)) for find in (find_ibans, find_accounts)]
+    printed = [*_without_misprints(kinds[0][:MOST_ACCOUNTS]), *kinds[1][:MOST_ACCOUNTS]]
     theirs: dict[Payee, Found] = {}
-    for each in sorted(printed, key=lambda each: each.payee.iban != taught):
-        is_taught = each.holder is Holder.EITHER and each.payee.iban == taught
+    for each in sorted(printed, key=lambda each: each.payee.iban not in known):
+        is_taught = each.holder is Holder.EITHER and bool(known & {*each.payee})
         if each.holder is Holder.SUPPLIER or is_taught:
             theirs.setdefault(each.payee, each)
     doubts = [MISREAD] * any(not each.is_legible for each in theirs.values())
     doubts += [WHOSE] * any(x.holder is Holder.EITHER and x.payee not in theirs for x in printed)
+    doubts += [TOO_MANY] * any(len(each) > MOST_ACCOUNTS for each in kinds)
 
     ibans = [each for each in theirs.values() if each.payee.iban]
     local = [each for each in theirs.values() if not each.payee.iban]
@@ -41,6 +45,14 @@ def read_payees(
         payees.append(Payee(**{name: part.value for name, part in parts.items()}))
         evidence |= {Payee.key(name, place): part.evidence for name, part in parts.items()}
     return payees, evidence, doubts
+
+
+def _distinct(printed: list[Found]) -> list[Found]:
+    """A footer gives the same account on every page."""
+    first: dict[tuple[Payee, Holder], Found] = {}
+    for each in printed:
+        first.setdefault((each.payee, each.holder), each)
+    return list(first.values())
 
 
 def _without_misprints(ibans: list[Found]) -> list[Found]:

@@ -13,6 +13,7 @@ from invoices.reading.fields.terms import wording
 from invoices.reading.values import TaxBand
 
 HIGHEST_RATE, LONGEST_ROW = 30, 40
+_DENIED = re.compile(r"(?i)\b(?:no|not|n/a|nein|nicht|kein\w*|non|pas|nee|niet|geen)\b")
 
 
 class PrintedBand(NamedTuple):
@@ -111,7 +112,8 @@ def tax_bands(
 def without_reverse_charge(page: ScoredPage) -> ScoredPage:
     """Tax that is printed beside those words is the buyer's to account for, and is not charged."""
     cells = page.layout.cells
-    rows = {cell.row for cell in cells if "reverse_charge" in wording(cell.text).terms}
+    named = {cell.row for cell in cells if "reverse_charge" in wording(cell.text).terms}
+    rows = {row for row in named if not _DENIED.search(page.layout.row_text(row))}
     if not rows:
         return page
     is_charged = np.array(

@@ -201,20 +201,22 @@ class TestSavedSignIns:
                 page = run.tabs.open("Odoo", f"{site.url}/form")
 
                 def enter():
-                    entered.append(page.evaluate("[document.cookie, localStorage.length]"))
+                    # An open page hears of a change to its storage a moment later.
+                    page.wait_for_function("!document.cookie && !localStorage.length")
+                    entered.append("afresh")
                     page.evaluate("c => { document.cookie = localStorage.c = c }", site.accepted)
 
                 def check():
                     return page.evaluate("fetch('/me').then(r => r.text())") == site.accepted
 
                 run.sign_in(check=check, enter=enter)
-                assert page.evaluate("localStorage.c") == site.accepted
+                page.wait_for_function("c => localStorage.c === c", arg=site.accepted)
             return entered
 
         return visit
 
     def test_a_sign_in_is_kept_encrypted_and_serves_the_next_browser(self, visit):
-        assert (visit(), visit()) == ([["", 0]], [])
+        assert (visit(), visit()) == (["afresh"], [])
         assert "first-secret" in SavedSignIn.objects.get().state
         with database.cursor() as cursor:
             cursor.execute("SELECT state FROM automation_savedsignin")
@@ -223,7 +225,7 @@ class TestSavedSignIns:
     def test_a_dead_one_is_discarded_and_reported(self, visit, site):
         visit()
         site.accepted = "session=second-secret"
-        assert visit() == [["", 0]]
+        assert visit() == ["afresh"]
         assert "first-secret" not in SavedSignIn.objects.get().state
         assert Step.objects.get().title == "Discard the saved sign-in"
         assert AuditEvent.objects.filter(action="discarded an expired sign-in to").count() == 1
@@ -231,7 +233,7 @@ class TestSavedSignIns:
     def test_it_does_not_outlive_its_login_or_its_connection(self, visit, connection, owner):
         visit()
         connection.store(login="someone else")
-        assert visit() == [["", 0]]
+        assert visit() == ["afresh"]
         connections.disconnect(connection, by=owner)
         assert not SavedSignIn.objects.exists()
 

@@ -49,6 +49,13 @@ def test_a_receipt_with_no_number_stands_for_one_purchase(business, owner, rows,
     assert added(business, *rows) == new
 
 
+def test_it_stands_for_one_purchase_across_files_too(business, owner):
+    published(a_bill(business, **RECEIPT), by=owner, paid_with=PaidWith.CARD)
+    assert added(business, "14,,20.00") == []
+    assert added(business, "14,,20.00", "14,,20.00") == [20]
+    assert added(business, "14,,20.00", "14,,20.00", "15,,3.00") == [3, 20]
+
+
 def test_a_days_receipts_are_each_found_among_its_rows(business, owner):
     for price in ("9.50", "4.00"):
         published(

@@ -35,6 +35,7 @@ def test_an_iban_of_any_country_is_read(printed):
         f"Pay by direct debit, or by transfer to: IBAN {NEW}",
         f"We no longer collect by direct debit.\nPlease pay to\nIBAN {NEW}",
         f"Direct debit is available.\nBank details\nIBAN {NEW}",
+        f"Pay by direct debit or by transfer to\nIBAN {NEW} • BIC BARCGB22",
         f"Pay from your bank account to IBAN {NEW}",
         f"Transfer it to IBAN {NEW} unless it will be debited",
         f"Per Lastschrift oder Überweisung auf IBAN {NEW}",
@@ -109,6 +110,10 @@ def test_an_account_that_could_be_either_partys_is_a_doubt_until_it_is_taught(wo
             ["201124", "55779911", "401122", "12345678"],
         ),
         (
+            "Sort code: 20-11-24   Account: 55779911\nPlease quote your account number 10023456",
+            ["201124", "55779911"],
+        ),
+        (
             "Sort code: 20-11-24   Account: 55779911\nThat is closed. Use account 12345678",
             ["201124", "55779911", "201124", "12345678"],
         ),
@@ -127,3 +132,16 @@ def test_an_account_in_the_middle_of_a_long_bill_is_read():
     notes = [typed(f"Notes\nIBAN {NEW}" if n == 4 else "Notes", number=n) for n in range(2, 9)]
     bill = read_as_one_bill([an_invoice(foot=f"IBAN {OLD}"), *notes], Recipient())
     assert accounts(bill) == [OLD, NEW]
+
+
+def test_an_account_number_can_be_taught_to_be_the_suppliers():
+    page = an_invoice(foot="Direct debit\nSort code: 20-11-24   Account: 55779911")
+    bill = read(page, lessons=[learn([page], read(page), "bank_account", "5577 9911")])
+    assert (read(page).sure, bill.sure, accounts(bill)) == (False, True, ["201124", "55779911"])
+
+
+def test_a_list_of_very_many_accounts_is_cut_short_with_a_doubt():
+    rows = (f"Sort code: 20-11-24   Account: 557799{number}" for number in range(10, 40))
+    bill = read(an_invoice(foot="\n".join(rows)))
+    assert len(bill.accounts) == 20
+    assert "Only the first 20 of its bank accounts were read." in bill.doubts

@@ -31,6 +31,7 @@ OLD_DEBT = "Unpaid invoice 1990               1          40.00         40.00"
             "amount due",
         ),
         ({"sums": sums(*TAXED[:2], ("Total credit", "120.00"))}, "may be a credit"),
+        ({"sums": sums(*TAXED, ("Amount due", "120.00")), "foot": "Status: PAID"}, "also"),
         ({"title": "Korrekturrechnung"}, "may be a charge"),
         ({"lines": LINES + OLD_DEBT, "sums": sums(("Total", "140.00"))}, "an earlier bill"),
     ],
@@ -45,6 +46,10 @@ def test_wording_that_changes_what_should_be_booked_is_a_doubt(parts, doubt):
     "parts",
     [
         {"foot": "Goods remain ours until paid in full."},
+        {"foot": "Goods remain ours until they are\npaid in full."},
+        {"foot": "New accounts are supplied on a\npro forma basis."},
+        {"sums": sums(*TAXED, ("Paid by card", "0.00"), ("Amount due", "120.00"))},
+        {"sums": SUMS.replace("                    VAT", "Reverse charge: No  VAT")},
         {"foot": "If this invoice has been paid, please ignore it."},
         {"foot": "Pay in full, without withholding or deduction."},
         {"foot": "Ask us for a pro forma before you order."},
@@ -76,15 +81,17 @@ def test_tax_that_is_shown_for_a_reverse_charge_is_not_charged():
 
 
 @pytest.mark.parametrize(
-    ("words", "is_settled"),
+    ("words", "currency"),
     [
-        ("All amounts are in Canadian dollars.", True),
-        ("Payable in Canadian funds.", True),
-        ("We also accept Canadian dollars.", False),
+        ("All amounts are in Canadian dollars.", "CAD"),
+        ("Payable in Canadian funds.", "CAD"),
+        ("You may also pay in Canadian dollars.", None),
+        ("Checks in Canadian dollars will be returned.", "USD"),
+        ("Canadian dollar account available on request", "USD"),
     ],
 )
-def test_dollars_that_are_named_in_words_are_not_taken_for_the_suppliers_own(words, is_settled):
+def test_dollars_that_are_named_in_words_count_only_as_a_statement(words, currency):
     facts = "Invoice number: INV-2041\nInvoice date: 14 March 2025"
     priced = SUMS.replace(" 120.00", "$120.00")
     bill = read(an_invoice(head=US, facts=facts, sums=priced, foot=words))
-    assert (bill.currency, bill.sure) == ("CAD", is_settled)
+    assert (bill.currency if bill.sure else None) == currency
