@@ -25,7 +25,7 @@ PLAIN = dict.fromkeys(("addressee", "iban", "bank_code", "bank_account"))
 
 
 class Inputs:
-    """Suppliers, and what each sells, stay the same from one file to the next."""
+    """Suppliers, their tax numbers and what each sells stay the same from one file to the next."""
 
     def __init__(self, seed: str, *, suppliers: int) -> None:
         self.dice = dice = Dice(seed)
@@ -34,6 +34,7 @@ class Inputs:
         goods = phrases("en")["goods"]
         self.wares = {name: dice.sample(list(goods), 6) for name in sorted(names)}
         self.suppliers = list(self.wares)
+        self.tax_numbers: dict[str, str | None] = {}
         self.billed: list[tuple] = []
         self.ordered: list[tuple] = []
 
@@ -43,7 +44,9 @@ class Inputs:
             bill = made_up_bill(seed := next(self.serial), Kind.INVOICE)
             if bill.supplier_country == "GB" and bill.currency == "GBP":
                 ours = PLAIN | {"date": self.day(60), "due_date": TODAY + dt.timedelta(30)}
-                yield replace(bill, supplier=self.dice.choice(self.suppliers), **ours), seed
+                name = self.dice.choice(self.suppliers)
+                number = self.tax_numbers.setdefault(name, bill.supplier_tax_number)
+                yield replace(bill, supplier=name, supplier_tax_number=number, **ours), seed
 
     def pdfs(self, number: int) -> list[bytes]:
         """Of one page each."""
