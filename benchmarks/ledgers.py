@@ -17,7 +17,7 @@ from invoices.models import Bill, Document
 from tests.automation.conftest import books, clock, ledger, publishing_alone  # noqa: F401
 from tests.automation.making import connected, work
 from tests.automation.simulation import approve_many
-from tests.conftest import business, django_db_setup, firm, owner, web  # noqa: F401
+from tests.conftest import business, calendar, django_db_setup, firm, owner, web  # noqa: F401
 from tests.making import a_reading
 
 pytest_plugins = ["tests.servers"]
