@@ -1,12 +1,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
+from django.db.models import Model
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 
 from tenants.models import Business, Role
 from tenants.refusals import Refusal
 
+M = TypeVar("M", bound=Model)
 ROLES = [
     (Role.REVIEWER, "Reviewer: checks and approves bills"),
     (Role.CLIENT, "Client: uploads and answers questions for one business"),
@@ -21,6 +25,14 @@ def refusal_as_error() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise forms.ValidationError(str(refusal)) from refusal
+
+
+def chosen(request: HttpRequest, name: str, model: type[M]) -> M:
+    """The record that a form's one list names."""
+    pk = request.POST.get(name, "")
+    if not pk.isdecimal():
+        raise Refusal(f"Choose the {name}.")
+    return get_object_or_404(model, pk=pk)
 
 
 def secret_for(form: "forms.ModelForm[Any]", name: str, *, sent_to: str) -> str:

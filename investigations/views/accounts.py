@@ -8,9 +8,9 @@ from investigations import payments, statement_accounts
 from investigations.models import BankLine, StatementAccount
 from invoices.models import Account
 from tenants.access import MemberRequest, requires
+from tenants.forms import chosen
 from tenants.models import Ability, Business
 from tenants.pages import page_of
-from tenants.refusals import Refusal
 
 
 @requires(Ability.SEE_BOOKS)
@@ -37,10 +37,7 @@ def accounts(request: MemberRequest, business: Business) -> HttpResponse:
 @requires(Ability.REVIEW)
 def choose(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
     found = get_object_or_404(StatementAccount, pk=pk)
-    chosen = request.POST.get("account", "")
-    if not chosen.isdecimal():
-        raise Refusal("Choose the account.")
-    account = get_object_or_404(Account, pk=chosen)
+    account = chosen(request, "account", Account)
     statement_accounts.choose(found, account, by=request.member)
     messages.success(request, f"Its payments will be posted from {account}.")
     return redirect("statement-accounts", business.slug)

@@ -11,9 +11,9 @@ from investigations.models import SupplierStatement
 from investigations.statements.supplier import SUPPLIER_STATEMENT
 from invoices.models import Supplier
 from tenants.access import MemberRequest, requires
+from tenants.forms import chosen
 from tenants.models import Ability, Business
 from tenants.pages import page_of
-from tenants.refusals import Refusal
 
 
 @requires(Ability.SEE_BOOKS)
@@ -44,9 +44,6 @@ def statement(request: MemberRequest, business: Business, pk: int) -> HttpRespon
 @requires(Ability.REVIEW)
 def assign(request: MemberRequest, business: Business, pk: int) -> HttpResponse:
     found = get_object_or_404(SupplierStatement, pk=pk)
-    chosen = request.POST.get("supplier", "")
-    if not chosen.isdecimal():
-        raise Refusal("Choose the supplier.")
-    supplier = get_object_or_404(Supplier, pk=chosen)
+    supplier = chosen(request, "supplier", Supplier)
     supplier_statements.assign(statement=found, supplier=supplier, by=request.member)
     return redirect(found)
